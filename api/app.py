@@ -15,6 +15,7 @@ from fabrickb.api.chat.seen import SeenRequests
 from fabrickb.api.gate.metrics import Metrics
 from fabrickb.api.gate.middleware import Gate
 from fabrickb.api.gate.routes import RoutePolicies, allow
+from fabrickb.api.gate.shedding import LoadShedder
 from fabrickb.api.http import (
     access,
     bids,
@@ -32,7 +33,7 @@ from fabrickb.api.http import (
 from fabrickb.api.http.etags import EntityTags
 from fabrickb.api.http.schema import PROBLEM_CONTENT, complete_schema, operation_id
 from fabrickb.api.http.shortcut import CheckShortcut
-from fabrickb.api.runtime import polling, snapshot_collector
+from fabrickb.api.runtime import garbage_collector, polling
 from fabrickb.api.shared.responses import Problem, report_problems
 from fabrickb.api.web.signing_in import refusal
 from fabrickb.api.web.site import ROUTERS as PAGE_ROUTERS
@@ -46,6 +47,8 @@ _ROUTES = (checks, health, knowledge, catalog, documents, curation, reviews, bid
 
 
 def create_app(base: KnowledgeBase) -> FastAPI:
+    shedder = LoadShedder(base.settings)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         base.snapshot.prepare()
@@ -55,10 +58,10 @@ def create_app(base: KnowledgeBase) -> FastAPI:
             "facts": base.refresh,
             "keys": base.keys.refresh,
             "documents": base.documents.current,
-            "memory": snapshot_collector(base),
+            "memory": garbage_collector(base, shedder.is_quiet),
             "jobs": app.state.jobs.tend,
         }
-        with polling(pollers) as app.state.failing:
+        with memory.short_pauses(), polling(pollers) as app.state.failing:
             async with agents.run():
                 yield
         app.state.jobs.close()
@@ -87,7 +90,9 @@ def create_app(base: KnowledgeBase) -> FastAPI:
     complete_schema(app)
     app.add_middleware(EntityTags, knowledge=base)
     app.add_middleware(CheckShortcut, knowledge=base)
-    app.add_middleware(Gate, policies=app.state.policies, knowledge=base, metrics=app.state.metrics, refusal=refusal)
+    app.add_middleware(
+        Gate, policies=app.state.policies, knowledge=base, metrics=app.state.metrics, shedder=shedder, refusal=refusal
+    )
     report_problems(app)
     return app
 

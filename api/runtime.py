@@ -13,15 +13,14 @@ _EVERY_S = 0.25
 _log = logging.getLogger(__name__)
 
 
-def snapshot_collector(base: KnowledgeBase) -> Callable[[], None]:
-    """Gives a poller that frees the old snapshot's memory whenever the facts have changed."""
-    version = base.snapshot.version
+def garbage_collector(base: KnowledgeBase, is_quiet: Callable[[], bool]) -> Callable[[], None]:
+    """Gives a poller that frees replaced snapshots and other old garbage."""
+    version, collections = base.snapshot.version, memory.FullCollections()
 
     def free() -> None:
         nonlocal version
-        if version != base.snapshot.version:
-            version = base.snapshot.version
-            memory.collect_now()
+        earlier, version = version, base.snapshot.version
+        collections.tend(quiet=is_quiet(), facts_changed=version != earlier)
 
     return free
 

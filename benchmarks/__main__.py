@@ -17,6 +17,7 @@ NAMES = (
     "extraction",
     "answers",
     "search",
+    "stalls",
     "replicas",
     "load",
 )

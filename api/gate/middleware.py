@@ -31,6 +31,7 @@ class Gate:
         policies: RoutePolicies,
         knowledge: KnowledgeBase,
         metrics: Metrics,
+        shedder: LoadShedder,
         refusal: Callable[[Request, HTTPException], Response],
     ) -> None:
         """`refusal` makes the response to a request that is not let through."""
@@ -40,7 +41,7 @@ class Gate:
         self._settings = knowledge.settings
         self._keys = knowledge.keys
         self._metrics = metrics
-        self._shedder = LoadShedder(knowledge.settings)
+        self._shedder = shedder
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

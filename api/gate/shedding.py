@@ -10,13 +10,16 @@ from fabrickb.api.gate.routes import LoadClass
 from fabrickb.kb.base.callers import Caller
 from fabrickb.kb.settings import Settings
 
+_QUIET_S = 0.5
+
 
 class LoadShedder:
-    """Used from the event loop alone."""
+    """Only the event loop changes it."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.open = Counter[LoadClass]()
+        self._last_left = 0.0
         self._allowances: dict[str, tuple[float, float]] = {}  # by name: requests left, and when
 
     def enter(self, load: LoadClass, caller: Caller) -> None:
@@ -29,6 +32,11 @@ class LoadShedder:
 
     def leave(self, load: LoadClass) -> None:
         self.open[load] -= 1
+        self._last_left = time.monotonic()
+
+    def is_quiet(self) -> bool:
+        """Whether no request is open, and none has been lately."""
+        return not any(list(self.open.values())) and time.monotonic() - self._last_left > _QUIET_S
 
     def _spend(self, name: str) -> None:
         """Takes one request from the name's token bucket, which refills evenly over a minute."""

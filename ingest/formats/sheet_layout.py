@@ -1,8 +1,11 @@
 """What a workbook knows of a sheet beside its values."""
 
+import re
 from dataclasses import dataclass, field
 
 Cell = tuple[int, int]  # row and column, both counted from 0
+
+_SLICE, _LONGEST_MARK = 100_000, 100
 
 
 @dataclass(frozen=True)
@@ -20,3 +23,8 @@ class Layout:
     comments: dict[Cell, str] = field(default_factory=dict)
     shows_hidden_rows: bool = True  # False for a format whose hidden rows and columns cannot be read
     holds_merges: bool = False  # True for ODS, whose merged cells python-calamine does not read
+
+
+def occurs(mark: re.Pattern[bytes], xml: bytes) -> bool:
+    """Whether a short mark is in a sheet's XML. One search of megabytes would hold up every other thread."""
+    return any(mark.search(xml, start, start + _SLICE + _LONGEST_MARK) for start in range(0, len(xml), _SLICE))

@@ -16,7 +16,7 @@ from fabrickb.ingest.formats.containers import OLE, ZIP, check_archive, is_pdf, 
 from fabrickb.ingest.formats.encoding import decode
 from fabrickb.ingest.formats.headers import Candidate, find_header
 from fabrickb.ingest.formats.ods_layout import ods_layouts
-from fabrickb.ingest.formats.sheet_layout import Layout
+from fabrickb.ingest.formats.sheet_layout import Layout, occurs
 from fabrickb.ingest.formats.xlsx_layout import xlsx_layouts
 from fabrickb.kb.base.errors import BadInput, TooLarge
 from fabrickb.kb.settings import Settings
@@ -27,6 +27,7 @@ _SPARE_ROWS = 1000  # titles and totals, beside the rows that the limit counts
 _MOST_CELLS = 20_000_000  # a sheet is read as one rectangle, so a far-off cell costs as much as a full one
 _ONE_DECIMAL = re.compile(r"\d+\.\d")  # "4.3"
 # <c r="D5"><v>
+_FAR_CELL = re.compile(rb'r="(?:[A-Z]{3}\d|[A-Z]+\d{7}|[C-Z][A-Z]\d)')  # r="XFD1"
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,7})"[^>]*[^/>]?>(?=<(?:\w+:)?(?:v|is|f)\b)')
 
 
@@ -68,7 +69,7 @@ def _csv_rows(name: str, text: str, most: int) -> list[list[str]]:
     text = text[hint.end() :] if hint else text
     reader = csv.reader(io.StringIO(text), delimiter=hint[1] if hint else _separator(text), skipinitialspace=True)
     try:
-        rows = list(islice(reader, most + 1))
+        rows = [row for row in islice(reader, most + 1)]  # noqa: C416 - list() would hold up other threads
     except csv.Error as error:
         raise BadInput(f"{name}, line {reader.line_num}: a quotation mark is never closed.") from error
     if reader.line_num > len(rows):
@@ -137,7 +138,7 @@ def _check_extent(name: str, data: bytes) -> None:
     except Exception as error:  # each compression method has errors of its own
         raise BadInput(f"{name} is damaged or cut short. Save it again.") from error
     for xml in sheets:
-        if re.search(rb'r="(?:[A-Z]{3}\d|[A-Z]+\d{7}|[C-Z][A-Z]\d)', xml):  # r="XFD1"
+        if occurs(_FAR_CELL, xml):
             cells = _CELL.findall(xml)
             width = max(
                 (sum((c - 64) * 26**i for i, c in enumerate(reversed(column))) for column, _ in cells), default=0

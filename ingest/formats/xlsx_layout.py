@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from fabrickb.ingest.formats.sheet_layout import Layout
+from fabrickb.ingest.formats.sheet_layout import Layout, occurs
 
 _PARSER = {"resolve_entities": False, "no_network": True}
 _HIDING = re.compile(rb""" (?:hidden=["'][1t]|(?:ht|width)=["']0(?:\.0+)?["'])""")  # hidden="1", ht="0"
@@ -97,8 +97,8 @@ def _unit(number_format: str) -> str:
 
 def _layout(xml: bytes, styles: _Styles, never_computed: bool) -> Layout:
     layout, row = Layout(), -1
-    reads_cells = bool(any(styles) or _FORMULA_OR_ERROR.search(xml))
-    if not (reads_cells or _HIDING.search(xml)):
+    reads_cells = bool(any(styles) or occurs(_FORMULA_OR_ERROR, xml))
+    if not (reads_cells or occurs(_HIDING, xml)):
         return layout
     for _, element in etree.iterparse(io.BytesIO(xml), tag=("{*}row", "{*}col"), **_PARSER):
         size = element.get("ht") or element.get("width") or 1

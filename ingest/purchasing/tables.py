@@ -59,9 +59,9 @@ class Table:
 
     @cached_property
     def _short_cells(self) -> dict[str, str]:
-        cells = set[str]().union(*self.sheet.rows[self.header.row : self.last_row])
+        cells = {cell for row in self.sheet.rows[self.header.row : self.last_row] for cell in row}
         names = {cell for cell in cells if cell[-1:].isdigit() and " " not in cell}  # most of a large table
-        return {cell: cell_text(cell) for cell in cells - names if len(cell) <= _LONGEST_MARK}
+        return {cell: cell_text(cell) for cell in cells if cell not in names and len(cell) <= _LONGEST_MARK}
 
     def first_place(self) -> Place:
         """The first row under the header, which takes the remarks on the whole table."""

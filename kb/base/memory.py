@@ -3,9 +3,15 @@
 import ctypes
 import gc
 import os
-from contextlib import suppress
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
+_NEVER = 2**31 - 1
+_GROWTH_THAT_IS_DUE, _GROWTH_THAT_CANNOT_WAIT = 1.05, 2.5  # of the objects in memory, since the last full collection
+_LONGEST_WAIT_S = 60
 
 
 def collect_less_often() -> None:
@@ -18,9 +24,37 @@ def exempt_loaded_objects() -> None:
     gc.freeze()
 
 
-def collect_now() -> None:
-    """Frees cycles that are too old for the collector to reach soon by itself, such as a replaced snapshot."""
-    gc.collect()
+@contextmanager
+def short_pauses() -> Iterator[None]:
+    """Lets a check through while another thread works. Full collections are left to `FullCollections`."""
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(4_000, 2, _NEVER)
+    sys.setswitchinterval(0.0005)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
+
+
+class FullCollections:
+    """Frees old cycles, such as a replaced snapshot. That stops every thread, so it waits for a quiet moment."""
+
+    def __init__(self) -> None:
+        self._blocks = sys.getallocatedblocks()
+        self._due_since: float | None = None
+
+    def tend(self, *, quiet: bool, facts_changed: bool) -> None:
+        """Call it often. A service that is never quiet collects a minute late, or when old snapshots pile up."""
+        growth = sys.getallocatedblocks() / max(self._blocks, 1)
+        if self._due_since is None:
+            if not facts_changed and growth < _GROWTH_THAT_IS_DUE:
+                return
+            self._due_since = time.monotonic()
+        overdue = time.monotonic() - self._due_since > _LONGEST_WAIT_S
+        if quiet or overdue or (facts_changed and growth > _GROWTH_THAT_CANNOT_WAIT):
+            gc.collect()
+            self._blocks, self._due_since = sys.getallocatedblocks(), None
 
 
 def use_one_heap() -> None:
