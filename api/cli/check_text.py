@@ -1,14 +1,17 @@
 """Checks, sets of parts and identified modules, as the command line prints them."""
 
+import shlex
+
 from fabrickb.api.cli.common import Footnotes, show, show_list, source_line
 from fabrickb.api.present.alternatives import alternative_text
 from fabrickb.api.present.cells import cell_text
-from fabrickb.kb.base.wording import counted
-from fabrickb.kb.compatibility.results import CheckResult
+from fabrickb.kb.base.wording import counted, plain
+from fabrickb.kb.compatibility.results import CheckRequest, CheckResult
 from fabrickb.kb.compatibility.suggest.connect import ConnectResult, PartSet
 from fabrickb.kb.text.identify import Identified, Module
 
 _SOURCES_A_FINDING = 3
+_OPTIONS = {"rate_gbps": "rate", "length_m": "length"}  # those that are not named after their fields
 
 
 def show_check(result: CheckResult) -> None:
@@ -17,6 +20,8 @@ def show_check(result: CheckResult) -> None:
     for finding in result.findings:
         message = footnotes.cited(finding.message, finding.sources[:_SOURCES_A_FINDING])
         show(f"  {finding.status:<12}{finding.dimension:<18}{message}")
+    if result.right_way_round:
+        show_list("The right way round", [_command(result.right_way_round)])
     judged = result.judged
     ends = ((judged.host, judged.ports), (judged.far_host, judged.far_ports))
     show_list("Ports judged", dict.fromkeys(f"{host}: {ports}" for host, ports in ends if ports))
@@ -25,6 +30,17 @@ def show_check(result: CheckResult) -> None:
     show_list("Field reports", (f"{report.text} ({source_line(report.sources[0])})" for report in result.field_reports))
     show_list("Not checked", [", ".join(result.not_checked), *result.notes] if result.not_checked else result.notes)
     footnotes.show_sources()
+
+
+def _command(request: CheckRequest) -> str:
+    """The command line that makes a check."""
+    words = ["fabrickb", "check"]
+    for name, value in vars(request).items():
+        if value and name not in ("module", "host"):
+            words.append(f"--{_OPTIONS.get(name, name).replace('_', '-')}")
+        if value:
+            words.append(plain(value))
+    return shlex.join(words)
 
 
 def show_part_sets(result: ConnectResult) -> None:

@@ -18,7 +18,6 @@ from fabrickb.kb.compatibility.results import (
     Support,
 )
 from fabrickb.kb.compatibility.rulebook import FAIL, NOT_CHECKED, PASS, UNKNOWN, Rulebook, RuleResult
-from fabrickb.kb.compatibility.rules.names import unresolved
 from fabrickb.kb.text.references import references_to
 
 _PORT_DIMENSIONS = ("form_factor", "protocol", "lane_rate", "power", "coding", "firmware")
@@ -89,7 +88,7 @@ class Reporter:
 
     def unknown_module(self, case: Case) -> CheckResult:
         """The result for a case that cannot be judged, since its module was not understood."""
-        findings = [self._rules.finding(unresolved(found)) for found in case.unresolved()]
+        findings = [self._rules.finding(result) for result in case.why_unresolved(self._catalog)]
         suggestions = _suggestions(case)
         return CheckResult(
             verdict="unknown",
@@ -107,6 +106,7 @@ class Reporter:
             suggestions=suggestions,
             kb_version=self._kb_version,
             suggested=references_to(self._catalog, suggestions),
+            right_way_round=case.right_way_round(self._catalog),
         )
 
     def result(self, case: Case, judgement: Judgement, alternatives: list[Alternative]) -> CheckResult:
@@ -138,6 +138,7 @@ class Reporter:
             suggestions=suggestions,
             kb_version=self._kb_version,
             suggested=references_to(self._catalog, suggestions),
+            right_way_round=case.right_way_round(self._catalog),
         )
 
     def _word(self, case: Case, judgement: Judgement) -> _Worded:

@@ -127,3 +127,4 @@ class CheckResult:
     suggestions: list[str]
     kb_version: str
     suggested: list[HardwareReference] = field(default_factory=list, kw_only=True)  # the records of the suggestions
+    right_way_round: CheckRequest | None = field(default=None, kw_only=True)  # where a module and its host were swapped

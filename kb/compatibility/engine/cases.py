@@ -12,10 +12,11 @@ from fabrickb.kb.catalog.standards import ETHERNET, INFINIBAND
 from fabrickb.kb.compatibility.engine.links import Judgement, Links
 from fabrickb.kb.compatibility.engine.own import OwnEvidence
 from fabrickb.kb.compatibility.results import CheckRequest, EndName, Role
-from fabrickb.kb.compatibility.rulebook import CONDITIONAL, FAIL, Rulebook, RuleResult, say
+from fabrickb.kb.compatibility.rulebook import CONDITIONAL, FAIL, UNKNOWN, Rulebook, RuleResult, say
 from fabrickb.kb.compatibility.rules.lists import NAME_RULES
-from fabrickb.kb.compatibility.rules.names import left_over, unresolved
-from fabrickb.kb.compatibility.rules.subjects import Link, NamedPart, Side
+from fabrickb.kb.compatibility.rules.misplaced import are_swapped, not_found, swapped
+from fabrickb.kb.compatibility.rules.names import left_over
+from fabrickb.kb.compatibility.rules.subjects import End, Link, NamedPart, Side
 from fabrickb.kb.text.merging import match_readout
 from fabrickb.kb.text.resolve import HostMatch, PartMatch, find_names, resolve_fiber, resolve_host, resolve_part
 
@@ -36,6 +37,33 @@ class Case:
     def unresolved(self) -> list[PartMatch | HostMatch]:
         missing: list[PartMatch | HostMatch] = [found for found in self.parts.values() if found.part is None]
         return missing + [found for found in (self.host, self.far_host) if found and not found.hosts]
+
+    def why_unresolved(self, catalog: Catalog) -> list[RuleResult]:
+        """A result for each name that was not found, and one for each pair that is swapped."""
+        results, missing = [], self.unresolved()
+        for module, host in self._swapped_ends(catalog).values() if missing else ():
+            results.append(swapped(module, host))
+            missing = [found for found in missing if found is not module and found is not host]
+        return results + [not_found(catalog, found) for found in missing]
+
+    def right_way_round(self, catalog: Catalog) -> CheckRequest | None:
+        """The request with each swapped module and host changed back; None if there are none."""
+        ends = self._swapped_ends(catalog)
+        request = self.request
+        if "near" in ends:
+            request = replace(request, module=request.host or "", host=request.module)
+        if "far" in ends:
+            request = replace(request, far_module=request.far_host, far_host=request.far_module)
+        return request if ends else None
+
+    def _swapped_ends(self, catalog: Catalog) -> dict[str, tuple[PartMatch, HostMatch]]:
+        ends = {}
+        if self.host and self.request.module and are_swapped(catalog, self.parts["module"], self.host):
+            ends["near"] = self.parts["module"], self.host
+        far_module = self.parts.get("far_module")
+        if self.far_host and far_module and are_swapped(catalog, far_module, self.far_host):
+            ends["far"] = far_module, self.far_host
+        return ends
 
 
 def resolve(catalog: Catalog, request: CheckRequest, readout: Readout | None = None) -> Case:
@@ -96,7 +124,7 @@ class Cases:
         judgements = [self._for_protocol(case, protocol) for protocol in protocols(case)]
         judgement = judgements[0] if len(judgements) == 1 else self._merge_protocols(*judgements)
         outcomes = self._rules.outcomes
-        results = [unresolved(found) for found in case.unresolved()]
+        results = case.why_unresolved(self._catalog)
         if results:  # what was named but not found is not also "not given"
             judgement.results = [result for result in judgement.results if not outcomes[result.key].asks_for_a_name]
         for part in case.parts.values():
@@ -156,14 +184,20 @@ class Cases:
             chosen = max(slowest if len(speeds) > 1 else passing, key=lambda judgement: judgement.severity)
         else:
             chosen = min(slowest or judgements, key=self.links.distance)
-        _name_the_members(chosen, passing, case.far_host, "far")
-        _name_the_members(chosen, passing, case.host, "near")
+        if passing or self._is_at_fault(chosen.far, chosen.far_advice):
+            _name_the_members(chosen, passing, case.far_host, "far")
+        if passing or self._is_at_fault(chosen.near, chosen.near_advice):
+            _name_the_members(chosen, passing, case.host, "near")
         if len(speeds) > 1:
             chosen.fastest_gbps = max(speeds)
         chosen.fastest_members = [judgement.gbps for judgement in passing].count(chosen.best_gbps)
         if len(speeds) > 1 or not all_pass:
             chosen.severity = max(chosen.severity, CONDITIONAL)
         return chosen
+
+    def _is_at_fault(self, end: End | None, advice: list[RuleResult]) -> bool:
+        """Whether an end does not pass in its own port. A link may also fail for its fiber or its other end."""
+        return end is not None and max(end.severity, self._rules.worst(advice)) >= UNKNOWN
 
 
 def _port(given: str | None, host: HostMatch | None) -> str | None:

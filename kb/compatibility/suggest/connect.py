@@ -13,7 +13,8 @@ from fabrickb.kb.compatibility.engine.links import Judgement
 from fabrickb.kb.compatibility.report import Reporter
 from fabrickb.kb.compatibility.results import CheckRequest, Protocol, Role, Support, Verdict
 from fabrickb.kb.compatibility.rulebook import UNKNOWN, Rulebook, say
-from fabrickb.kb.compatibility.rules.names import left_over, stated_speeds, unresolved
+from fabrickb.kb.compatibility.rules.misplaced import not_found
+from fabrickb.kb.compatibility.rules.names import left_over, stated_speeds
 from fabrickb.kb.compatibility.suggest.sets import SetSearch
 from fabrickb.kb.graph.provenance import Citation
 from fabrickb.kb.text.references import HardwareReference, references_to
@@ -100,7 +101,7 @@ class Connector:
 
     def _between(self, request: ConnectRequest, hosts: tuple[HostMatch, HostMatch]) -> ConnectResult:
         if missing := [found for found in hosts if not found.hosts]:
-            summary = " ".join(self.rules.message(unresolved(found)) for found in missing)
+            summary = " ".join(self.rules.message(not_found(self.catalog, found)) for found in missing)
             return ConnectResult(
                 summary, [], 0, [name for found in missing for name in found.suggestions], self.kb_version
             )
