@@ -14,6 +14,7 @@ from fabrickb.api.chat.routes import chat_routers
 from fabrickb.api.chat.seen import SeenRequests
 from fabrickb.api.gate.metrics import Metrics
 from fabrickb.api.gate.middleware import Gate
+from fabrickb.api.gate.root_path import RootPath, check_root_path
 from fabrickb.api.gate.routes import RoutePolicies, allow
 from fabrickb.api.gate.shedding import LoadShedder
 from fabrickb.api.http import (
@@ -67,6 +68,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         app.state.jobs.close()
         base.close()
 
+    root_path = base.settings.root_path
     problem = {"model": Problem, "description": "A problem, as RFC 9457 JSON", "content": PROBLEM_CONTENT}
     app = FastAPI(
         title="fabrickb",
@@ -77,6 +79,8 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         generate_unique_id_function=operation_id,
         docs_url=None,
         redoc_url=None,
+        servers=[{"url": root_path}] if root_path else None,
+        redirect_slashes=False,  # the framework would name the address that the proxy called
     )
     app.state.knowledge = base
     app.state.jobs = Jobs(base)
@@ -93,6 +97,9 @@ def create_app(base: KnowledgeBase) -> FastAPI:
     app.add_middleware(
         Gate, policies=app.state.policies, knowledge=base, metrics=app.state.metrics, shedder=shedder, refusal=refusal
     )
+    if root_path:
+        check_root_path(root_path, (path for _, path in app.state.policies.by_route))
+        app.add_middleware(RootPath, root_path=root_path)
     report_problems(app)
     return app
 

@@ -1,13 +1,17 @@
 """Settings, read from FABRICKB_* environment variables."""
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fabrickb.kb.base.errors import BadInput
+
+_ROOT_PATH = re.compile(r"(?:/[\w~-][\w.~-]*)*", re.ASCII)  # "/tools/kb"
 
 
 class Settings(BaseSettings):
@@ -15,7 +19,8 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("fabrickb"))
     database_url: str | None = None
-    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/?#@]+/?$")  # "https://kb.example.com"
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/?#@]+(/[^\s?#]*)?$")  # "https://a.example/kb"
+    root_path: str = ""
     embedding_model: str = "intfloat/e5-small-v2"
     reranking_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     max_request_bytes: int = Field(default=2_000_000, gt=0)
@@ -54,6 +59,20 @@ class Settings(BaseSettings):
     job_attempts: int = Field(default=5, gt=0)
     shutdown_timeout_s: int = Field(default=20, gt=0)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @model_validator(mode="after")
+    def _agree_on_root_path(self) -> Self:
+        """Either setting may give the path. Afterwards both have it, with no slash at the end."""
+        site = urlsplit(self.public_url or "")
+        public_path = site.path.rstrip("/")
+        self.root_path = self.root_path.rstrip("/") or public_path
+        if not _ROOT_PATH.fullmatch(self.root_path):
+            raise BadInput(f"The root path {self.root_path!r} must look like /kb or /tools/kb (FABRICKB_ROOT_PATH).")
+        if public_path not in ("", self.root_path):
+            raise BadInput(f"FABRICKB_PUBLIC_URL ends in {public_path}, but the root path is {self.root_path}.")
+        if self.public_url:
+            self.public_url = f"{site.scheme}://{site.netloc}{self.root_path}"
+        return self
 
     @property
     def database_file(self) -> Path:

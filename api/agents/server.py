@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
 from fabrickb.api.agents.tools import TOOLS
+from fabrickb.api.shared.links import rooted_json
 from fabrickb.api.shared.requests import faults
 from fabrickb.kb.base.errors import FabricKBError
 from fabrickb.kb.knowledge import KnowledgeBase
@@ -41,6 +42,7 @@ def mcp_server(knowledge: KnowledgeBase, questions: CapacityLimiter | None = Non
         except (ValidationError, FabricKBError) as error:
             cause = faults(error.errors()) if isinstance(error, ValidationError) else str(error)
             return types.CallToolResult(content=[types.TextContent(text=cause)], is_error=True)
+        result = rooted_json(result, knowledge.settings.root_path)
         return types.CallToolResult(
             content=[types.TextContent(text=result.decode())], structured_content=orjson.loads(result)
         )

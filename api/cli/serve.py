@@ -1,5 +1,6 @@
 """The commands that serve: over HTTP, and to an agent."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -15,10 +16,13 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs keys.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=64, help="Processes. Each loads the models.")] = 1,
+    root_path: Annotated[str | None, typer.Option(help="The path under which a proxy serves it, such as /kb.")] = None,
 ) -> None:
     """Serve the HTTP API and the web pages."""
     from fabrickb.api.server import run
 
+    if root_path is not None:
+        os.environ["FABRICKB_ROOT_PATH"] = root_path  # each worker reads the settings itself
     with opened() as knowledge:
         run(knowledge, host, port, workers)
 

@@ -35,7 +35,7 @@ def is_tagged(path: str) -> bool:
 class EntityTags:
     def __init__(self, app: ASGIApp, knowledge: KnowledgeBase) -> None:
         self._app, self._knowledge = app, knowledge
-        self._release = _release()
+        self._release = _release() + knowledge.settings.root_path  # replies get that path after they are hashed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or not is_tagged(scope["path"]):

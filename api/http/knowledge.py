@@ -1,5 +1,6 @@
 """Routes for search, questions, claims and conflicts."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,6 +13,7 @@ from fabrickb.kb.base.paging import Page, Paging, paged
 from fabrickb.kb.browse.filters import ClaimFilter, SearchFilter
 from fabrickb.kb.documents.claims.conflicts import Conflict
 from fabrickb.kb.documents.claims.model import Claim
+from fabrickb.kb.graph.pages import is_own_page
 from fabrickb.kb.search.search import Hit, SearchResult
 
 router = APIRouter(prefix="/v1", tags=["knowledge"])
@@ -31,6 +33,9 @@ async def search(wanted: Annotated[SearchFilter, Query()], request: Request, kno
     found = await run_with_models(
         request, lambda: knowledge.search.search(wanted.q, wanted.kind, wanted.limit, wanted.offset)
     )
+    if root_path := knowledge.settings.root_path:  # a table's cells do not get it on the way out, as JSON does
+        hits = [replace(hit, url=f"{root_path}{hit.url}") if is_own_page(hit.url) else hit for hit in found.items]
+        found = replace(found, items=hits)
     return listed(found, Hit, wanted, request)
 
 

@@ -101,10 +101,14 @@ def status_of(error: errors.FabricKBError) -> int:
     return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
 
 
+def _schema_address(request: Request) -> str:
+    return f"{request.app.state.knowledge.settings.root_path}/openapi.json"
+
+
 def http_problem(request: Request, error: HTTPException) -> Response:
     if isinstance(error.__cause__, OSError):  # raised while the framework kept an upload on disk
         return problem(503, f"The upload could not be kept: {error.__cause__.strerror}. Nothing was stored.")
-    where = f": {request.method} {request.scope['path'][:200]}. /openapi.json lists the routes"
+    where = f": {request.method} {request.scope['path'][:200]}. {_schema_address(request)} lists the routes"
     hint = where if error.status_code in (404, 405) else ""
     return problem(error.status_code, f"{error.detail.rstrip('.')}{hint}.", error.headers)
 
@@ -115,8 +119,8 @@ def report_problems(app: FastAPI) -> None:
         return problem(status_of(error), str(error))
 
     @app.exception_handler(RequestValidationError)
-    async def _invalid(_: Request, error: RequestValidationError) -> Response:
-        return problem(422, f"{faults(error.errors())}. /openapi.json describes the request.")
+    async def _invalid(request: Request, error: RequestValidationError) -> Response:
+        return problem(422, f"{faults(error.errors())}. {_schema_address(request)} describes the request.")
 
     @app.exception_handler(HTTPException)
     async def _http(request: Request, error: HTTPException) -> Response:

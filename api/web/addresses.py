@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
 from fastapi import Request
+from starlette.types import Scope
 
 from fabrickb.kb.base.wording import plain
 from fabrickb.kb.compatibility.results import CheckRequest
@@ -27,6 +28,14 @@ def same_page(request: Request, changes: Mapping[str, object], path: str | None 
     """This page's address, or another with this page's query, with some parameters changed."""
     query = {name: request.query_params.getlist(name) for name in request.query_params}
     return address(path or quote(request.scope["path"]), **(query | dict(changes)))
+
+
+def asked_address(scope: Scope, *, without_slash: bool = False) -> str:
+    """The request's path and query as they were sent."""
+    path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
+    if without_slash:
+        path = path.rstrip("/")
+    return f"{path}?{query}" if query else path
 
 
 def check_address(request: CheckRequest) -> str:

@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 PASSAGES_PER_PAGE = 100
+OWN_PAGES = ("/sources/", "/documents/")
 
 
 def source_page(source_id: str) -> str:
@@ -22,7 +23,7 @@ def document_page(document_id: str, passage: int | None = None) -> str:
 
 
 def is_own_page(url: str | None) -> bool:
-    return url is not None and url.startswith(("/sources/", "/documents/"))
+    return url is not None and url.startswith(OWN_PAGES)
 
 
 def absolute(url: str | None, public_url: str | None) -> str | None:

@@ -2,6 +2,8 @@
 // A name is taken only when it is chosen: numbers that differ by one character are different products.
 "use strict";
 
+const suggestionsAddress = new URL("../suggestions", document.currentScript.src); // the service may be under a path
+
 for (const input of document.querySelectorAll("[data-suggest]")) {
   const list = Object.assign(document.createElement("ul"), { id: `${input.id}-suggestions`, className: "suggestions", tabIndex: -1 });
   list.setAttribute("role", "listbox");
@@ -53,7 +55,7 @@ for (const input of document.querySelectorAll("[data-suggest]")) {
     const q = input.value;
     let names = [];
     try {
-      const reply = await fetch(`/suggestions?${new URLSearchParams({ kind: input.dataset.suggest, q: q.slice(0, 200) })}`);
+      const reply = await fetch(`${suggestionsAddress}?${new URLSearchParams({ kind: input.dataset.suggest, q: q.slice(0, 200) })}`);
       if (reply.ok) names = await reply.json();
     } catch {
       // The field works without suggestions.
