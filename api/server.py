@@ -1,23 +1,27 @@
 """Runs the HTTP service, in one process or several."""
 
 import logging
+import math
 import os
 import signal
 import socket
+import sys
 import tempfile
+from collections.abc import Callable
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
-from uvicorn.supervisors import Multiprocess
 
 from fabrickb.api.app import create_app
 from fabrickb.api.gate.logs import set_up_logs
 from fabrickb.api.gate.metrics import WORKERS_FOLDER
+from fabrickb.api.workers import Supervisor, Worker
 from fabrickb.kb.access.loopback import is_loopback
 from fabrickb.kb.base import memory
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.knowledge import KnowledgeBase
-from fabrickb.kb.settings import load_settings
+from fabrickb.kb.settings import Settings
 
 
 def run(knowledge: KnowledgeBase, host: str, port: int, workers: int) -> None:
@@ -31,31 +35,31 @@ def run(knowledge: KnowledgeBase, host: str, port: int, workers: int) -> None:
     set_up_logs(knowledge.settings.log_level)
     address = f"[{host}]" if ":" in host else host
     logging.getLogger(__name__).info("Serving on http://%s:%d", address, listener.getsockname()[1])
-    config = uvicorn.Config(
-        app if workers == 1 else f"{__name__}:worker_app",
-        factory=workers > 1,
-        workers=workers,
+    settings = knowledge.settings
+    if workers == 1:
+        _end_at_interrupt()
+        return uvicorn.Server(_config(app, settings)).run([listener])
+    knowledge.close()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ[WORKERS_FOLDER] = folder
+        worker = Worker(Path(folder))
+        config = _config(worker.app, settings)
+        config.factory, config.workers = True, workers
+        config.callback_notify, config.timeout_notify = worker.beat, -sys.maxsize  # even if the clock is set back
+        return Supervisor(config, listener, Path(folder), settings).run()
+
+
+def _config(app: FastAPI | Callable[[], FastAPI], settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        workers=1,
         ws="none",
         log_config=None,
         access_log=False,
         server_header=False,
-        timeout_graceful_shutdown=knowledge.settings.shutdown_timeout_s,
-        timeout_worker_healthcheck=60,  # loading the models holds the interpreter for seconds
+        timeout_graceful_shutdown=settings.shutdown_timeout_s,
+        timeout_worker_healthcheck=math.ceil(settings.worker_timeout_s),  # for a new worker, after SIGHUP
     )
-    if workers == 1:
-        _end_at_interrupt()
-        return uvicorn.Server(config).run([listener])
-    knowledge.close()
-    with tempfile.TemporaryDirectory() as os.environ[WORKERS_FOLDER]:
-        return Multiprocess(config, [listener]).run()
-
-
-def worker_app() -> FastAPI:
-    memory.collect_less_often()
-    memory.use_one_heap()
-    settings = load_settings()
-    set_up_logs(settings.log_level)
-    return create_app(KnowledgeBase(settings))
 
 
 def _end_at_interrupt() -> None:

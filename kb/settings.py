@@ -58,6 +58,7 @@ class Settings(BaseSettings):
     job_lease_s: float = Field(default=30, gt=0)
     job_attempts: int = Field(default=5, gt=0)
     shutdown_timeout_s: int = Field(default=20, gt=0)
+    worker_timeout_s: float = Field(default=60, ge=2)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @model_validator(mode="after")

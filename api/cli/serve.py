@@ -7,6 +7,7 @@ import typer
 
 from fabrickb.api.cli.common import opened
 from fabrickb.api.runtime import polling
+from fabrickb.kb.base.processes import share_cores
 
 app = typer.Typer()
 
@@ -19,6 +20,7 @@ def serve(
     root_path: Annotated[str | None, typer.Option(help="The path under which a proxy serves it, such as /kb.")] = None,
 ) -> None:
     """Serve the HTTP API and the web pages."""
+    share_cores(workers)
     from fabrickb.api.server import run
 
     if root_path is not None:
@@ -30,6 +32,7 @@ def serve(
 @app.command()
 def mcp() -> None:
     """Serve the MCP tools on standard input and output."""
+    share_cores(1)
     import anyio
 
     from fabrickb.api.agents.server import serve_stdio

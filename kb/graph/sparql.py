@@ -1,5 +1,6 @@
 """Runs users' SPARQL in worker processes, which are killed when a query passes its limits."""
 
+import os
 import pickle
 import queue
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from fabrickb.kb.base.errors import BadInput, FabricKBError, OverLimit, TooLarge, Unavailable
@@ -15,14 +17,16 @@ from fabrickb.kb.settings import Settings
 
 _START_S = 120
 _Reply = tuple[str, bytes] | FabricKBError
+# A worker ends with the thread that started it, and the threads of requests come and go.
+_STARTER = ThreadPoolExecutor(1, "sparql")
 
 
 class _Worker:
     def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", "fabrickb.kb.graph.sparql_worker"]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        command = [sys.executable, "-P", "-m", "fabrickb.kb.graph.sparql_worker", str(os.getpid())]
+        self._process = _STARTER.submit(
+            lambda: subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        ).result()
         self.timed_out = False
 
     def ask(self, message: object, seconds: float) -> _Reply | None:

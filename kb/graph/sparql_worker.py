@@ -1,6 +1,7 @@
 """A process that answers SPARQL queries one at a time, on Oxigraph. It can open no socket or file.
 
-It reads pickled messages on standard input: first the graph and the limits, then (query, media types) pairs.
+Its argument is its parent's process id. It reads pickled messages on standard input: first the graph and the limits,
+then (query, media types) pairs.
 """
 
 import io
@@ -13,6 +14,7 @@ from itertools import islice
 import pyoxigraph as ox
 
 from fabrickb.kb.base.errors import BadInput, OverLimit
+from fabrickb.kb.base.processes import end_with_parent
 from fabrickb.kb.graph.derivation import served_graph
 from fabrickb.kb.graph.formats import GRAPH_FORMATS, TABLE_FORMATS, TRUTH_FORMATS
 from fabrickb.kb.graph.sparql_syntax import check_query, syntax_error
@@ -91,6 +93,7 @@ def confine(memory_mb: int) -> None:
 
 
 def main() -> None:
+    end_with_parent(int(sys.argv[1]))
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     turtle, facts, max_rows, memory_mb = pickle.load(requests)
     store = served_graph(turtle, facts)

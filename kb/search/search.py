@@ -102,6 +102,10 @@ class Search:
             corpus.set_vectors(texts, self._embeddings.of(list(texts.values()), None))
 
     @property
+    def loading(self) -> bool:
+        return self._warming
+
+    @property
     def unavailable_reason(self) -> str | None:
         """Why search is by keywords only, if it is."""
         return "the models are still loading" if self._warming else self.models.embedder.failure
