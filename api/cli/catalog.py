@@ -22,13 +22,15 @@ from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.base.paging import MAX_LIMIT, Page
 from fabrickb.kb.browse import filters
 from fabrickb.kb.browse.browser import FittingHost, FittingPart
+from fabrickb.kb.browse.lists import host_list, part_list
 from fabrickb.kb.catalog.concept_records import ConceptRecord
-from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
+from fabrickb.kb.catalog.records import HostDetail, PartDetail
 
 app = typer.Typer()
 Name = Annotated[str | None, typer.Argument(help="Show this one record.")]
 Where = Annotated[list[str] | None, typer.Option("--where", "-w", help="A filter, as NAME=VALUE. It can be repeated.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the list as CSV.")]
+_VERDICT = ["verdict", "support"]
 
 
 def filter_of(model: type[M], where: list[str] | None) -> M:
@@ -64,11 +66,11 @@ def parts(
             _show_record(knowledge.browser.part(name), json=json)
         elif host:
             fits = knowledge.browser.parts_for(host, filter_of(filters.FittingPartFilter, where))
-            show_page(fits, FittingPart, [*columns, "verdict", "support"], json=json, csv=csv)
+            show_page(fits, FittingPart, columns + _VERDICT, json=json, csv=csv)
         else:
-            show_page(
-                knowledge.browser.parts(filter_of(filters.PartFilter, where)), PartRecord, columns, json=json, csv=csv
-            )
+            wanted = filter_of(filters.PartListFilter, where)
+            columns += _VERDICT if wanted.host else []
+            show_page(*part_list(knowledge.browser, wanted), columns, json=json, csv=csv)
 
 
 @app.command()
@@ -86,11 +88,11 @@ def hosts(
             _show_record(knowledge.browser.host(name), json=json)
         elif part:
             fits = knowledge.browser.hosts_for(part, filter_of(filters.FittingHostFilter, where))
-            show_page(fits, FittingHost, [*columns, "verdict", "support"], json=json, csv=csv)
+            show_page(fits, FittingHost, columns + _VERDICT, json=json, csv=csv)
         else:
-            show_page(
-                knowledge.browser.hosts(filter_of(filters.HostFilter, where)), HostRecord, columns, json=json, csv=csv
-            )
+            wanted = filter_of(filters.HostListFilter, where)
+            columns += _VERDICT if wanted.part else []
+            show_page(*host_list(knowledge.browser, wanted), columns, json=json, csv=csv)
 
 
 def _show_record(record: PartDetail | HostDetail, *, json: bool) -> None:

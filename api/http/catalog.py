@@ -8,7 +8,14 @@ from fabrickb.api.gate.routes import allow
 from fabrickb.api.shared.responses import ALSO_CSV, Knowledge, json, listed
 from fabrickb.kb.base.paging import Page
 from fabrickb.kb.browse.browser import Comparison, FittingHost, FittingPart
-from fabrickb.kb.browse.filters import ConceptFilter, FittingHostFilter, FittingPartFilter, HostFilter, PartFilter
+from fabrickb.kb.browse.filters import (
+    ConceptFilter,
+    FittingHostFilter,
+    FittingPartFilter,
+    HostListFilter,
+    PartListFilter,
+)
+from fabrickb.kb.browse.lists import host_list, part_list
 from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord
 from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
 
@@ -17,8 +24,8 @@ router = APIRouter(prefix="/v1", tags=["catalog"])
 
 @router.get("/parts", response_model=Page[PartRecord], responses=ALSO_CSV)
 @allow("read", load="requests")
-def list_parts(wanted: Annotated[PartFilter, Query()], request: Request, knowledge: Knowledge) -> Response:
-    return listed(knowledge.browser.parts(wanted), PartRecord, wanted, request)
+def list_parts(wanted: Annotated[PartListFilter, Query()], request: Request, knowledge: Knowledge) -> Response:
+    return listed(*part_list(knowledge.browser, wanted), wanted, request)
 
 
 @router.get("/parts/{id}", response_model=PartDetail)
@@ -39,8 +46,8 @@ def hosts_for_part(
 
 @router.get("/hosts", response_model=Page[HostRecord], responses=ALSO_CSV)
 @allow("read", load="requests")
-def list_hosts(wanted: Annotated[HostFilter, Query()], request: Request, knowledge: Knowledge) -> Response:
-    return listed(knowledge.browser.hosts(wanted), HostRecord, wanted, request)
+def list_hosts(wanted: Annotated[HostListFilter, Query()], request: Request, knowledge: Knowledge) -> Response:
+    return listed(*host_list(knowledge.browser, wanted), wanted, request)
 
 
 @router.get("/hosts/{id}", response_model=HostDetail)

@@ -17,6 +17,7 @@ from fabrickb.kb.browse.filters import (
     PartFilter,
     matches,
 )
+from fabrickb.kb.browse.words import WordSearch
 from fabrickb.kb.catalog import records
 from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord, concept_detail, concept_record
 from fabrickb.kb.catalog.concepts import Concept
@@ -87,6 +88,7 @@ class Comparison:
 class Browser:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._catalog, self._concepts = snapshot, snapshot.catalog, snapshot.concepts
+        self.words = WordSearch(snapshot)
 
     @cached_property
     def _parts(self) -> list[PartRecord]:
@@ -228,7 +230,8 @@ class Browser:
         values = self._canonical(wanted.wanted())
         number = {"order_number": values.pop("order_number", None)}
         found = [record for record in listed if matches(record, values) and matches(by_id[record.id], number)]
-        return [record for record in found if _holds(f"{record.summary} {record.order_number}", wanted.q)]
+        holds_the_words = self.words.test(wanted.q)
+        return [record for record in found if holds_the_words(by_id[record.id])]
 
     def _canonical(self, wanted: dict[str, object]) -> dict[str, object]:
         """The filter with aliases, such as Mellanox or CX7, turned into labels."""

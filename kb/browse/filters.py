@@ -7,6 +7,7 @@ from pydantic import Field
 
 from fabrickb.kb.base.paging import MAX_LIMIT, Paging, Text
 from fabrickb.kb.catalog.names import fold
+from fabrickb.kb.catalog.parts import FIBER
 from fabrickb.kb.compatibility.results import Protocol
 
 Figure = Annotated[float | None, Field(allow_inf_nan=False)]
@@ -14,7 +15,7 @@ Level = Literal["first_hand", "maker_copy", "derived", "second_hand", "weak", "l
 
 
 class _Hardware(Paging):
-    q: Text = Field(default=None, description="Words that the record must hold")
+    q: Text = Field(default=None, description="Words that the record must hold, or a piece of any of its numbers")
     maker: Text = None
     protocol: Protocol | None = None
     form_factor: Text = None
@@ -62,6 +63,14 @@ class HostFilter(_Hardware):
     max_cages: int | None = None
 
 
+class PartListFilter(PartFilter):
+    host: Text = Field(default=None, description="Only parts that work in this host or family, each with its verdict")
+
+
+class HostListFilter(HostFilter):
+    part: Text = Field(default=None, description="Only hosts that this part works in, each with its verdict")
+
+
 class _Fits(Paging):
     verdict: Literal["compatible", "conditional", "unknown", "incompatible"] | None = Field(
         default=None, description="Only this verdict; by default, compatible and conditional"
@@ -100,11 +109,14 @@ def matches(record: object, wanted: Mapping[str, object]) -> bool:
 
     `min_x` and `max_x` bound the number `x`; a singular such as `protocol` looks in the list `protocols`. Text is
     compared as part numbers are, without case, spaces or dashes. A value that is not known matches nothing.
+    A fiber carries any protocol.
     """
     return all(_has(record, name, value) for name, value in wanted.items() if value is not None)
 
 
 def _has(record: object, name: str, wanted: object) -> bool:
+    if name == "protocol" and getattr(record, "kind", None) == FIBER:
+        return True
     bound, _, bare = name.partition("_")
     if bound in ("min", "max") and isinstance(wanted, int | float):
         held = getattr(record, bare if hasattr(record, bare) else f"max_{bare}")

@@ -68,6 +68,10 @@ class NameIndex(Generic[T]):
     def is_alias(self, name: str) -> bool:
         return fold(name) in self._aliases
 
+    def aliases(self) -> list[str]:
+        """The names that the user gave to records."""
+        return [self._spelling[key] for key in self._aliases]
+
     def suggest(self, name: str, most: int = 3) -> list[str]:
         """Names that are a slip away, or that the text is the start of. The cost does not grow with the index."""
         key = fold(name)

@@ -30,6 +30,8 @@ SHARED = {
     "evidence_level": "fkb:evidenceLevel/skos:notation ?v",
 }
 OF_PARTS = SHARED | {
+    "protocol": "fkb:model [] . { ?x fkb:protocol ?p } UNION { ?x fkb:kind c:fiber VALUES ?p { c:infiniband c:ethernet } }"
+    " BIND (STRAFTER(STR(?p), STR(c:)) AS ?v)",
     "form_factor": f"fkb:plug/fkb:formFactor {SHAPE}",
     "heat_sink": "fkb:plug/fkb:heatSink/skos:notation ?v",
     "lane_gbps": "fkb:plug/fkb:laneGbps ?v",
@@ -100,6 +102,8 @@ def test_a_query_finds_the_records_that_a_filter_lists(kind, name, listed, serve
             queried = found[value].union(*(found[other] for other in values if is_spelt_alike(name, value, other)))
         assert queried == set(listed(kind, **{name: value})), value
     with_a_value = {iri for iri, item in listed(kind).items() if value_in_list(item, bare) not in (None, [])}
+    if name == "protocol" and kind == "Part":
+        with_a_value |= set(listed(kind, kind="fiber"))
     assert set().union(*found.values()) == with_a_value
 
 
