@@ -7,6 +7,7 @@ NAMES = (
     "throughput",
     "batches",
     "startup",
+    "ready",
     "memory",
     "scale",
     "reviews",

@@ -61,8 +61,8 @@ def baseline(settings: Settings, texts: list[str]) -> Callable[[str], list[str]]
     def search(question: str) -> list[str]:
         vector, fused = embedder.encode(f"query: {question}", normalize_embeddings=True), defaultdict[str, float](float)
         for ranking in (corpus.by_keywords(question, 40), corpus.by_meaning(vector, 40)):
-            for place, (_, text) in enumerate(ranking):
-                fused[text] += 1 / (60 + place)
+            for place, found in enumerate(ranking):
+                fused[found.entry] += 1 / (60 + place)
         top = sorted(fused, key=lambda text: -fused[text])[:10]
         return [top[each["corpus_id"]] for each in reranker.rank(question, top)]
 

@@ -28,7 +28,7 @@ def filled(home: Path, snapshot: Snapshot, thousands: int) -> KnowledgeBase:
     knowledge, chance = KnowledgeBase(Settings(home=home), snapshot), np.random.default_rng(1)
     knowledge.search.warm_up().join()
     size = len(knowledge.search.models.embed_query("size"))
-    knowledge.search.models.embed = lambda texts: chance.normal(size=(len(texts), size)).astype("f4") / size**0.5
+    knowledge.search.models.embed = lambda texts, _: chance.normal(size=(len(texts), size)).astype("f4") / size**0.5
     for number, data in enumerate(documents(snapshot, thousands, 1000)):
         sections = [each.partition("\n\n") for each in data.decode().split("# ")[1:]]
         passages = [Passage(heading, text, 0, 0, None, ()) for heading, _, text in sections]

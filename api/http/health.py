@@ -7,6 +7,7 @@ from fastapi.responses import PlainTextResponse
 
 from fabrickb.api.gate.routes import ANYONE, allow
 from fabrickb.api.shared.responses import Knowledge, json, problem
+from fabrickb.kb.base.wording import listing
 
 router = APIRouter(tags=["health"])
 
@@ -34,8 +35,9 @@ async def readyz(knowledge: Knowledge) -> Response:
     notices = []
     if failure := knowledge.search.models.reranker.failure:
         notices.append(f"Results are not reranked: {failure}.")
-    if knowledge.search.embedding_catalog:
-        notices.append("Parts and hosts are still being embedded, and are meanwhile found by keywords.")
+    if kinds := knowledge.search.being_embedded:
+        some = listing(f"{kind}s" for kind in kinds)
+        notices.append(f"Some {some} are still being embedded, and are meanwhile found by keywords.")
     return json(Health("ready", knowledge.snapshot.version, " ".join(notices) or None))
 
 

@@ -24,12 +24,20 @@ def builtin_texts(snapshot: Snapshot, as_queries: bool) -> dict[str, str]:
     return {text_key(text, as_queries): text for text in texts}
 
 
+def record_texts(snapshot: Snapshot) -> dict[str, str]:
+    """The texts of the parts and hosts, by their keys. The service embeds any that lack a vector once it is ready."""
+    entries = (*builtin(snapshot, "part"), *builtin(snapshot, "host"))
+    return {text_key(entry.in_context, False): entry.in_context for entry in entries}
+
+
 def main(folder: Path) -> None:
     """Only new and changed texts are embedded."""
     settings, snapshot, vectors = Settings(), Snapshot(), {}
     models = Models(settings)
     for as_queries in (True, False):
         texts = builtin_texts(snapshot, as_queries)
+        if not as_queries:
+            texts |= record_texts(snapshot)
         vectors.update(shipped_vectors(settings.embedding_model, list(texts)))
         if new := [key for key in texts if key not in vectors]:
             vectors.update(zip(new, models.embed([texts[key] for key in new], as_queries), strict=True))

@@ -3,10 +3,11 @@
 import re
 import sqlite3
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -34,6 +35,12 @@ def stems(text: str) -> set[str]:
     return {word[:5].removesuffix("s") for word in words(text)}
 
 
+class Found(NamedTuple, Generic[T]):
+    score: float
+    entry: T
+    has_vector: bool
+
+
 class Corpus(Generic[T]):
     """BM25 is SQLite's FTS5, in memory: unlike the array-based libraries, it takes a change without a rebuild."""
 
@@ -46,6 +53,7 @@ class Corpus(Generic[T]):
         self._unembedded: set[int] = set()
         self._vectors: Vectors = np.zeros((0, 0), dtype=np.float32)
         self._count = lru_cache(maxsize=20_000)(self._count_matches)
+        self.revision = 0  # rises whenever texts are added
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -59,6 +67,7 @@ class Corpus(Generic[T]):
                 self._index.execute("INSERT INTO texts(rowid, body) VALUES (?, ?)", (slots[-1], entry[0]))
             self._unembedded.update(slots)
             self._count.cache_clear()
+            self.revision += bool(slots)
             return slots
 
     def remove(self, slots: list[int]) -> None:
@@ -70,6 +79,20 @@ class Corpus(Generic[T]):
             self._free += slots
             self._count.cache_clear()
             self._unembedded.difference_update(slots)
+
+    def update(self, entries: list[tuple[str, T]]) -> None:
+        """Makes these the only entries. A text that is already here keeps its place in the index, and its vector."""
+        slots_of, new = defaultdict[str, list[int]](list), []
+        with self._lock:
+            for slot, (text, _) in self._entries.items():
+                slots_of[text].append(slot)
+            for entry in entries:
+                if slots := slots_of.get(entry[0]):
+                    self._entries[slots.pop()] = entry
+                else:
+                    new.append(entry)
+        self.remove([slot for slots in slots_of.values() for slot in slots])
+        self.add(new)
 
     def unembedded(self) -> dict[int, str]:
         with self._lock:
@@ -86,7 +109,7 @@ class Corpus(Generic[T]):
                     self._vectors[slot] = vector
                     self._unembedded.remove(slot)
 
-    def by_keywords(self, query: str, most: int) -> list[tuple[float, T]]:
+    def by_keywords(self, query: str, most: int) -> list[Found[T]]:
         with self._lock:
             terms = [f'"{word}"' for word in list(dict.fromkeys(words(query)))[:_MOST_TERMS]]
             if len(terms) * len(self._entries) > _MOST_POSTINGS:
@@ -96,7 +119,7 @@ class Corpus(Generic[T]):
             rows = self._index.execute(
                 "SELECT rowid, rank FROM texts(?) ORDER BY rank LIMIT ?", (" OR ".join(terms), most)
             )
-            return [(-rank, self._entries[slot][1]) for slot, rank in rows]
+            return [Found(-rank, self._entries[slot][1], slot not in self._unembedded) for slot, rank in rows]
 
     def _rarest(self, terms: list[str]) -> list[str]:
         """Leaves out the commonest terms, which cost the most to rank and say the least."""
@@ -108,11 +131,11 @@ class Corpus(Generic[T]):
     def _count_matches(self, term: str) -> int:
         return int(self._index.execute("SELECT count(*) FROM texts(?)", (term,)).fetchone()[0])
 
-    def by_meaning(self, query: Vectors, most: int) -> list[tuple[float, T]]:
+    def by_meaning(self, query: Vectors, most: int) -> list[Found[T]]:
         with self._lock:
             if not len(self._vectors):
                 return []
             scores = self._vectors @ query
             best = np.argpartition(-scores, min(most, len(scores) - 1))[:most]
             slots = [int(slot) for slot in sorted(best, key=lambda slot: -scores[slot]) if scores[slot]]
-            return [(float(scores[slot]), self._entries[slot][1]) for slot in slots]
+            return [Found(float(scores[slot]), self._entries[slot][1], True) for slot in slots]

@@ -8,7 +8,6 @@ from fabrickb.kb.catalog.sentences import host_sentence, part_sentence
 from fabrickb.kb.documents.cache import CachedDocument
 from fabrickb.kb.documents.model import Passage
 from fabrickb.kb.graph.provenance import Citation
-from fabrickb.kb.graph.triples import Node
 from fabrickb.kb.snapshot import Snapshot
 
 Kind = Literal["passage", "concept", "part", "host"]
@@ -25,7 +24,6 @@ class Entry:
     citation: Citation
     passage: Passage | None = None
     held: CachedDocument | None = None
-    note: Node | None = None
 
 
 def passages(held: CachedDocument) -> Iterator[Entry]:
@@ -46,7 +44,7 @@ def builtin(snapshot: Snapshot, kind: Section) -> Iterator[Entry]:
     elif kind == "note":
         for node in snapshot.triples.of_type("TopicNote"):
             text, source = node.texts("textValue")[0], snapshot.bibliography.cited(node)[0]
-            yield Entry(kind, node.label, text, f"{node.label}\n{text}", source, note=node)
+            yield Entry(kind, node.label, text, f"{node.label}\n{text}", source)
     elif kind == "part":
         for part in (each for each in catalog.parts.values() if each.variant_of is None):
             text = part_sentence(part, snapshot.concepts)

@@ -5,16 +5,16 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Literal, cast
 
 from fabrickb.kb.base.paging import Page
-from fabrickb.kb.documents.cache import CachedDocument, DocumentCache
+from fabrickb.kb.documents.cache import DocumentCache
 from fabrickb.kb.documents.sentences import table_rows
-from fabrickb.kb.search.corpus import Corpus, stems
+from fabrickb.kb.search.corpus import Found, stems
 from fabrickb.kb.search.embeddings import Embeddings
-from fabrickb.kb.search.entries import KINDS, Entry, Kind, Section, builtin, passages
+from fabrickb.kb.search.entries import KINDS, Entry, Kind, Section
 from fabrickb.kb.search.guide.index import GuideIndex
+from fabrickb.kb.search.indexes import RECORDS, Indexes
 from fabrickb.kb.search.models import Models
 from fabrickb.kb.search.queries import Speller
 from fabrickb.kb.snapshot import Snapshot
@@ -23,9 +23,7 @@ _CANDIDATES = 40  # taken from each ranking
 _RERANKED = 10
 _FUSED_WEIGHT = 4  # of the fused rank, in the reranker's log-odds
 _FEEDBACK_NOTES, _FEEDBACK_PASSAGES, _FEEDBACK_WEIGHT = 2, 2, 0.3
-_PROSE: tuple[Section, ...] = ("passage", "concept", "note")
-_RECORDS: tuple[Section, ...] = ("part", "host")
-_RECORDS_AT_ONCE = 64  # each batch is stored, so that a restart loses little
+_PROSE: tuple[Section, ...] = ("concept", "note", "passage")  # passages last, as some may come during the start
 _FUSION = 20  # the constant of reciprocal rank fusion
 
 
@@ -56,72 +54,64 @@ class Ranked:
 
 class Search:
     def __init__(self, snapshot: Snapshot, documents: DocumentCache, models: Models, embeddings: Embeddings) -> None:
-        self._snapshot, self._documents, self.models, self._embeddings = snapshot, documents, models, embeddings
-        self._corpora: dict[Section, Corpus[Entry]] = {}
-        self._slots: dict[CachedDocument, list[int]] = {}
-        self._indexed: dict[str, CachedDocument] | None = None
-        self._indexing, self._embedding = threading.Lock(), threading.Lock()
-        self._warming, self.speller = False, Speller(snapshot)
-        self.embedding_catalog = False  # while it is, parts and hosts that have no vector are found by keywords
+        self.models, self._embeddings = models, embeddings
+        self._indexes, self.speller = Indexes(snapshot, documents, embeddings), Speller(snapshot)
+        self._in_background = False  # whether this process lasts, so that a search need not wait for new vectors
+        self.loading = False
 
     def use(self, snapshot: Snapshot) -> None:
-        """Takes up new facts. The passages' index stays."""
-        with self._indexing:
-            self._snapshot, self.speller = snapshot, Speller(snapshot)
-            self._corpora = {kind: corpus for kind, corpus in self._corpora.items() if kind == "passage"}
+        """Takes up new facts. The next search indexes those that have changed."""
+        self._indexes.snapshot, self.speller = snapshot, Speller(snapshot)
 
     @cached_property
     def guide(self) -> GuideIndex:
         """The guide is built in, so its index outlasts a change of facts."""
-        return GuideIndex(self._snapshot.triples, self._embeddings)
+        return GuideIndex(self._indexes.snapshot.triples, self._embeddings)
 
     def warm_up(self) -> threading.Thread:
-        """Loads the models and embeds everything in the background. Until the prose is done, search is by keywords."""
-        self._warming = self.embedding_catalog = True
-        thread = threading.Thread(target=self._embed_everything, name="models", daemon=True)
+        """Loads the models and the vectors in the background. Until the prose has its own, search is by keywords."""
+        self.loading = self._in_background = True
+        thread = threading.Thread(target=self._load, name="models", daemon=True)
         thread.start()
         return thread
 
-    def _embed_everything(self) -> None:
+    def _load(self) -> None:
         """The catalog comes last, so that its size does not decide when the service is ready."""
         try:
             if not self.models.embedder.get():
                 return
             self.models.reranker.get()
-            for kind in _PROSE:
-                self._embed(self._corpus(kind), wait=True)
             self.guide.embedded()
-            self._warming = False
-            for kind in _RECORDS:
-                self._embed_in_batches(self._corpus(kind))
+            for kind in _PROSE:
+                self._indexes.embed(kind)
+            self._indexes.behind += RECORDS
         finally:
-            self._warming = self.embedding_catalog = False
-
-    def _embed_in_batches(self, corpus: Corpus[Entry]) -> None:
-        while texts := dict(islice(corpus.unembedded().items(), _RECORDS_AT_ONCE)):
-            corpus.set_vectors(texts, self._embeddings.of(list(texts.values()), None))
+            self.loading = False
+        for kind in RECORDS:
+            self._indexes.embed_behind(kind)
 
     @property
-    def loading(self) -> bool:
-        return self._warming
+    def being_embedded(self) -> list[Section]:
+        """The kinds of which some entries are for now found only by keywords."""
+        return list(dict.fromkeys(self._indexes.behind))
 
     @property
     def unavailable_reason(self) -> str | None:
         """Why search is by keywords only, if it is."""
-        return "the models are still loading" if self._warming else self.models.embedder.failure
+        return "the models are still loading" if self.loading else self.models.embedder.failure
 
     def semantic(self) -> bool:
-        return not self._warming and self.models.embedder.get() is not None
+        return not self.loading and self.models.embedder.get() is not None
 
     def can_rerank(self) -> bool:
         return self.semantic() and self.models.reranker.get() is not None
 
     def refresh(self, progress: Callable[[int, int], None] | None = None) -> None:
         """Indexes and embeds the documents that have changed."""
-        corpus = self._corpus("passage")
-        unembedded = list(corpus.unembedded().values())
-        if unembedded and (self.models.embedder.model or self._embeddings.missing(unembedded)) and self.semantic():
-            self._embed(corpus, wait=True, progress=progress)
+        texts = set(self._indexes.corpus("passage").unembedded().values())
+        worth_loading = self.models.embedder.model or len(self._embeddings.known(list(texts))) < len(texts)
+        if texts and worth_loading and self.semantic():
+            self._indexes.embed("passage", progress)
 
     def search(self, query: str, kind: Kind | None = None, limit: int = 10, offset: int = 0) -> SearchResult:
         ranked = self._ranked(query, (kind,) if kind else KINDS, max(_CANDIDATES, offset + limit))
@@ -149,12 +139,12 @@ class Search:
         """For each group of kinds, its entries by BM25 and by vector together, with scores from 0 to 1."""
         expanded, vector, found = self.speller.expanded(query), None, []
         for kinds in groups:
-            corpora = [corpus for kind in kinds if (corpus := self._corpus(kind))]
+            corpora = [corpus for kind in kinds if (corpus := self._indexes.corpus(kind))]
+            by_meaning = bool(corpora) and models and self.semantic()
+            if by_meaning:
+                self._give_vectors(kinds)
             rankings = [[hit for corpus in corpora for hit in corpus.by_keywords(f"{query} {expanded}", most)]]
-            if corpora and models and self.semantic():
-                for kind in kinds:
-                    if kind in _PROSE or not self.embedding_catalog:
-                        self._embed(self._corpus(kind), wait=False)
+            if by_meaning:
                 vector = self.models.embed_query(expanded) if vector is None else vector
                 rankings.append([hit for corpus in corpora for hit in corpus.by_meaning(vector, most)])
             found.append(_fused_by_rank(rankings, most))
@@ -168,7 +158,7 @@ class Search:
             self._add_feedback(ranked, notes[:_FEEDBACK_NOTES])
         if ranked and self.can_rerank():
             self._rerank(self.speller.expanded(meant), ranked)
-        entities = self._snapshot.entities.find(query.strip(), prose=False)
+        entities = self._indexes.snapshot.entities.find(query.strip(), prose=False)
         named = {entity.key for entity in entities if entity.end - entity.start == len(query.strip())}
         for each in ranked:
             each.score = 1.0 if f"{each.entry.kind}:{each.entry.id}" in named else each.score * 0.999
@@ -178,9 +168,8 @@ class Search:
         """Lifts passages that are like the best topic notes, which put a question into the sources' terms."""
         found = {each.entry: each for each in ranked}
         for note in notes:
-            for place, (_, entry) in enumerate(
-                self._corpus("passage").by_keywords(note.entry.text, _FEEDBACK_PASSAGES)
-            ):
+            alike = self._indexes.corpus("passage").by_keywords(note.entry.text, _FEEDBACK_PASSAGES)
+            for place, (_, entry, _) in enumerate(alike):
                 if entry not in found:
                     ranked.append(found.setdefault(entry, Ranked(entry, 0)))
                 found[entry].score += _FEEDBACK_WEIGHT * note.score / (1 + place)
@@ -194,38 +183,25 @@ class Search:
         for each in ranked[_RERANKED:]:
             each.score /= 2
 
-    def _embed(self, corpus: Corpus[Entry], *, wait: bool, progress: Callable[[int, int], None] | None = None) -> None:
-        """Without `wait`, texts that another thread is embedding are meanwhile found by keywords."""
-        if self._embedding.acquire(blocking=wait):
-            try:
-                if texts := corpus.unembedded():
-                    corpus.set_vectors(texts, self._embeddings.of(list(texts.values()), progress))
-            finally:
-                self._embedding.release()
-
-    def _corpus(self, kind: Section) -> Corpus[Entry]:
-        current = self._documents.current() if kind == "passage" else None
-        with self._indexing:
-            if kind not in self._corpora:
-                self._corpora[kind] = Corpus()
-                self._corpora[kind].add((entry.in_context, entry) for entry in builtin(self._snapshot, kind))
-            corpus = self._corpora[kind]
-            if current is not None and current is not self._indexed:
-                for held in self._slots.keys() - set(current.values()):
-                    corpus.remove(self._slots.pop(held))
-                for held in (each for each in current.values() if each not in self._slots):
-                    self._slots[held] = corpus.add((entry.in_context, entry) for entry in passages(held))
-                self._indexed = current
-            return corpus
+    def _give_vectors(self, kinds: tuple[Section, ...]) -> None:
+        for kind in kinds:
+            if self._in_background:
+                self._indexes.top_up(kind)
+            else:
+                self._indexes.embed(kind)
 
 
-def _fused_by_rank(rankings: list[list[tuple[float, Entry]]], most: int) -> list[Ranked]:
-    """Reciprocal rank fusion of the best `most` texts of each ranking."""
+def _fused_by_rank(rankings: list[list[Found[Entry]]], most: int) -> list[Ranked]:
+    """Reciprocal rank fusion of the best `most` texts of each ranking.
+
+    A text without a vector can be in one ranking only. Among the first few of that, its place counts for both.
+    """
     fused: dict[str, Ranked] = {}
     for ranking in rankings:
-        distinct = {entry.in_context: entry for _, entry in sorted(ranking, key=lambda hit: -hit[0])}
-        for place, (text, entry) in enumerate(list(distinct.items())[:most]):
-            fused.setdefault(text, Ranked(entry, 0)).score += _FUSION / (_FUSION + place) / len(rankings)
+        distinct = {hit.entry.in_context: hit for hit in sorted(ranking, key=lambda hit: -hit.score)}
+        for place, (text, hit) in enumerate(list(distinct.items())[:most]):
+            share = 1 if not hit.has_vector and place < _RERANKED / 2 else 1 / len(rankings)
+            fused.setdefault(text, Ranked(hit.entry, 0)).score += share * _FUSION / (_FUSION + place)
     return sorted(fused.values(), key=lambda ranked: -ranked.score)
 
 

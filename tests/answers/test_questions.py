@@ -129,7 +129,7 @@ def test_a_table_row_is_read_with_its_header(guide):
 def test_a_large_corpus_is_searched_by_its_rarer_words():
     corpus = Corpus()
     corpus.add((f"cable number{number}", number) for number in range(13_000))
-    assert [found for _, found in corpus.by_keywords("cable number77 absent", 5)] == [77]
+    assert [found.entry for found in corpus.by_keywords("cable number77 absent", 5)] == [77]
     assert len(corpus.by_keywords("cable absent", 5)) == 5
     corpus.add([("absent", -1)])
-    assert [found for _, found in corpus.by_keywords("cable absent", 5)] == [-1]
+    assert [found.entry for found in corpus.by_keywords("cable absent", 5)] == [-1]
