@@ -7,6 +7,7 @@ holds up, and not only for the one that was under way.
 import csv
 import io
 import json
+import math
 import socket
 import statistics
 import time
@@ -64,9 +65,9 @@ def _upload(port: int, uploads: list[Upload]) -> None:
 
 
 def waits(port: int, checks: Iterator[Request], finished: Callable[[], bool]) -> list[float]:
-    found, due = [], time.perf_counter()
+    found, due, end = [], time.perf_counter(), math.inf
     with socket.create_connection(("127.0.0.1", port)) as client, client.makefile("rb") as replies:
-        while not finished() or due < time.perf_counter():
+        while due < end:
             body = json.dumps(next(checks)).encode()
             time.sleep(max(0, due - time.perf_counter()))
             client.sendall(_HEAD % len(body) + body)
@@ -75,6 +76,8 @@ def waits(port: int, checks: Iterator[Request], finished: Callable[[], bool]) ->
             replies.read(int(head.split(b"content-length: ")[1].split(b"\r\n")[0]))
             found.append(time.perf_counter() - due)
             due += _EVERY_S
+            if finished():
+                end = min(end, time.perf_counter())
     return found
 
 
@@ -86,6 +89,7 @@ def run() -> Iterator[Measure]:
     snapshot = Snapshot()
     checks, work = cycle(port_checks(snapshot, 40_000)), heavy_work(snapshot)
     with ProcessPoolExecutor(1) as uploader, serving([FABRICKB, "serve"], "/readyz") as (port, _):
+        waits(port, checks, uploader.submit(time.sleep, _IDLE_S).done)  # cold caches would flatter the ratios
         idle = _p99(waits(port, checks, uploader.submit(time.sleep, _IDLE_S).done))
         for name, uploads in work.items():
             upload = uploader.submit(_upload, port, uploads)
