@@ -38,6 +38,7 @@ def test_an_entry_is_found_in_other_words(semantic, question, phrase):
         "how do i enable pfc on haiku",
         "what does NCCL_WALRUS_MODE do",
         "patent holder of the osfp cage?",
+        "how do I reset a QM8700",
     ],
 )
 def test_a_text_on_the_right_subject_is_no_answer(semantic, question):

@@ -15,6 +15,12 @@ _FOCUS = [
     )
 ]
 _PURPOSE = re.compile(r"\bfor (?:an? |my )?([a-z]{4,})\b", re.IGNORECASE)  # the "hiking" of "optics for hiking"
+# the "reset" of "how do I reset a QM8700"
+_ACTION = re.compile(r"\bhow (?:to|(?:do|can|should|would) (?:I|we|you)) (?:\w+ly )?([a-z]+)", re.IGNORECASE)
+
+
+def actions_of(clause: str) -> list[str]:
+    return _ACTION.findall(clause)
 
 
 def purposes_of(clause: str) -> list[str]:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fabrickb.kb.answers.resources import Resources
+from fabrickb.kb.answers.written.focus import actions_of
 from fabrickb.kb.answers.written.question import Question
 from fabrickb.kb.search.guide.index import GuideIndex, Match
+from fabrickb.kb.search.guide.terms import stems_of
 from fabrickb.kb.search.guide.weights import IN_THE_FIELD
 from fabrickb.kb.search.models import Vectors
 
@@ -89,17 +91,18 @@ def _covering(question: Question, found: list[Match], guide: GuideIndex) -> Matc
             is_likely = match.chance >= (2 if asks_the_unknown else 1) * needed
         else:
             is_likely = match.chance >= LIKELY and not asks_the_unknown
-        if is_likely and has_any_count_asked_for(question, match.entry.text) and _has_the_figure(question, match):
+        if is_likely and has_any_count_asked_for(question, match.entry.text) and _has_the_point(question, match):
             return match
     return None
 
 
-def _has_the_figure(question: Question, match: Match) -> bool:
-    """An entry on a part or a host does not give its price or its latency just because it describes it."""
+def _has_the_point(question: Question, match: Match) -> bool:
+    """An entry on a part or a host does not give its price, or say how to reset it, just because it describes it."""
     if len(question.concepts) == len({entity.key for entity in question.entities}):
         return True
     text = " ".join((match.entry.text, *match.entry.questions))
-    return all(cue.search(text) for cue in question.metric_cues)
+    has_the_action = set(stems_of(text)).issuperset(stems_of(" ".join(actions_of(question.clause))))
+    return has_the_action and all(cue.search(text) for cue in question.metric_cues)
 
 
 def has_any_count_asked_for(question: Question, text: str) -> bool:
