@@ -1,4 +1,4 @@
-"""Ten minutes of mixed requests from 64 clients. A client that is shed waits as long as it is told to."""
+"""Thirty minutes of mixed requests from 64 clients. A client that is shed waits as long as it is told to."""
 
 import asyncio
 import random
@@ -16,7 +16,7 @@ from benchmarks.questions import CASES
 from benchmarks.workloads import link_checks, port_checks
 from fabrickb.kb.snapshot import Snapshot
 
-_CLIENTS, _SECONDS = 64, 600
+_CLIENTS, _SECONDS = 64, 1800
 _QUOTE = (Path(__file__).parent.parent / "examples" / "quote.csv").read_bytes()
 
 
@@ -49,7 +49,7 @@ async def load(port: int, process: psutil.Process) -> tuple[Counter[str], list[i
     async def client() -> None:
         async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120) as web:
             while time.monotonic() < end:
-                ((_, route, request),) = chance.choices(mix, [each[0] for each in mix])
+                ((_, route, request),) = chance.choices(mix, [weight for weight, _, _ in mix])
                 try:
                     reply = await web.request(*route.split(), **request())
                 except httpx.TransportError as error:
@@ -73,8 +73,7 @@ def run() -> Iterator[Measure]:
         outcomes, memory = asyncio.run(load(port, psutil.Process(process)))
     share = (outcomes["ok"] + outcomes["shed"]) / outcomes.total()
     yield Measure("share answered, or shed with Retry-After", share, 1, None, str(dict(outcomes)))
-    fifth = len(memory) // 5
-    early, late = (statistics.median(memory[each * fifth :][:fifth]) / 1e6 for each in (1, 4))
-    yield Measure(
-        "memory in minutes 9-10 / in minutes 3-4", late / early, None, 1.05, f"{late:.0f} against {early:.0f} MB"
-    )
+    sixth = len(memory) // 6
+    medians = [statistics.median(memory[part * sixth :][:sixth]) / 1e6 for part in range(6)]
+    detail = f"{', '.join(f'{median:.0f}' for median in medians)} MB, by five minutes"
+    yield Measure("memory in minutes 26-30 / in minutes 6-10", medians[5] / medians[1], None, 1.05, detail)
