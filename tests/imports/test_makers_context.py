@@ -9,7 +9,8 @@ from reportlab.lib.styles import getSampleStyleSheet
 
 from fabrickb.kb.base.errors import BadInput
 
-from .test_makers_tables import as_csv, as_xlsx, said, warned
+from .test_makers_conditions import said
+from .test_makers_tables import as_csv, as_xlsx, warned
 
 pytestmark = pytest.mark.usefixtures("shared_snapshots")
 

@@ -52,7 +52,7 @@ def may_be_another_kind(host: Host, port: Port | None, plug: Plug) -> bool:
     if cage is not None and any(group.holds(cage) for group in groups):
         return False
     if cage is not None and port and not port.form_factor:
-        if sum(group.count or 0 for group in groups) < _last_cage(groups):
+        if _cages(groups) < _last_cage(groups):
             return True  # the catalog leaves some cages out
         groups = [group for group in groups if group.holds(cage) is None]
         if _counts_from_zero(host):
@@ -127,8 +127,12 @@ def _counts_from_zero(host: Host) -> bool:
     return bool(host.numberings) and not any(numbering.first_port for numbering in host.numberings)
 
 
+def _cages(groups: list[PortGroup]) -> int:
+    return sum(group.count or 0 for group in groups)
+
+
 def _last_cage(groups: list[PortGroup]) -> int:
-    return max(sum(group.count or 0 for group in groups), *(group.last_port or 0 for group in groups))
+    return max(_cages(groups), *(group.last_port or 0 for group in groups))
 
 
 def _in_cage(model: Model, host: Host, groups: list[PortGroup], port: Port, cage: int) -> HostPort:
@@ -146,7 +150,7 @@ def _in_cage(model: Model, host: Host, groups: list[PortGroup], port: Port, cage
 def _in_unnumbered_cage(model: Model, host: Host, groups: list[PortGroup], port: Port) -> HostPort:
     if port.form_factor and len(groups) < len(host.groups):
         return HostPort(Position(f"{host.model} {groups[0].cage}"), is_cage=True)
-    many = model.is_switch and sum(group.count or 0 for group in groups) > _UPLINKS
+    many = model.is_switch and _cages(groups) > _UPLINKS
     return HostPort(Position(model.text), is_cage=many or port.on_one_card or port.counts_links)
 
 
