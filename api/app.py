@@ -36,9 +36,8 @@ from fabrickb.api.http.schema import PROBLEM_CONTENT, complete_schema, operation
 from fabrickb.api.http.shortcut import CheckShortcut
 from fabrickb.api.runtime import garbage_collector, polling
 from fabrickb.api.shared.responses import Problem, report_problems
-from fabrickb.api.web.signing_in import refusal
+from fabrickb.api.web.refusals import refusal, refuse_unknown_addresses
 from fabrickb.api.web.site import ROUTERS as PAGE_ROUTERS
-from fabrickb.api.web.site import show_missing_pages
 from fabrickb.ingest.documents.jobs import Jobs
 from fabrickb.kb.base import memory
 from fabrickb.kb.knowledge import KnowledgeBase
@@ -90,7 +89,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
     app.state.failing = set()  # the names of the pollers whose last run failed
     agents = StreamableHTTPSessionManager(mcp_server(base, app.state.questions), json_response=True, stateless=True)
     app.state.policies = _add_routes(app, base.settings, StreamableHTTPASGIApp(agents))
-    show_missing_pages(app)
+    refuse_unknown_addresses(app)
     complete_schema(app)
     app.add_middleware(EntityTags, knowledge=base)
     app.add_middleware(CheckShortcut, knowledge=base)

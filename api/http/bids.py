@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 
 from fabrickb.api.gate.routes import allow
-from fabrickb.api.shared.bid_files import PRIVATE, bid_report_page, bid_sheet_download
+from fabrickb.api.shared.bid_files import bid_report_page, bid_sheet_download
 from fabrickb.api.shared.downloads import XLSX
 from fabrickb.api.shared.responses import Knowledge, json
 from fabrickb.ingest.purchasing.bidder import compare_reviews
@@ -32,9 +32,7 @@ Compared = Annotated[Comparison, Depends(_comparison)]
 @allow("review", load="tasks")
 def compare_bids(comparison: Compared) -> Response:
     """What each bid builds and costs, as quoted and once complete, with like lines aligned."""
-    response = json(comparison)
-    response.headers.update(PRIVATE)
-    return response
+    return json(comparison)
 
 
 @router.get("/sheet", response_class=Response, responses={200: {"content": {XLSX: {}}}})

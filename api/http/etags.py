@@ -17,12 +17,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fabrickb.api.gate.guard import KEY_COOKIE
+from fabrickb.api.shared.privacy import cache_control
 from fabrickb.api.shared.responses import accepted
 from fabrickb.kb.knowledge import KnowledgeBase
 
 _GRAPH_PATHS = ("/sparql", "/v1/graph")
 _PACKAGES = ("api", "kb", "ontology")
-_CACHING = {"Cache-Control": "private, no-cache", "Vary": "Accept"}
 _TAG = re.compile(r'"[^"]*"')  # the quoted parts of W/"3f9a", "77b0"
 _VOLATILE = re.compile(r"\b(?:NOW|RAND|UUID|STRUUID)\s*[(#]", re.IGNORECASE)  # "NOW(" in BIND(NOW() AS ?time)
 
@@ -41,9 +42,9 @@ class EntityTags:
         if scope.get("method") != "GET" or not is_tagged(scope["path"]):
             return await self._app(scope, receive, send)
         held = ",".join(Headers(scope=scope).getlist("if-none-match")).strip()
-        known = self._tag_of_request(scope)
+        known, caching = self._tag_of_request(scope), _caching(scope)
         if known and _is_among(known, held):
-            return await _not_modified(known)(scope, receive, send)
+            return await _not_modified(known, caching)(scope, receive, send)
         start: Message | None = None
 
         async def send_with_tag(message: Message) -> None:
@@ -60,10 +61,10 @@ class EntityTags:
                 still_known = known if known == self._tag_of_request(scope) else None
                 tag = still_known or self._tag_of_reply(scope, headers, message.get("body", b""))
                 if held == "*" or _is_among(tag, held):
-                    return await _not_modified(tag)(scope, receive, send)
+                    return await _not_modified(tag, caching)(scope, receive, send)
                 headers["ETag"] = tag
-                for name, value in _CACHING.items():
-                    headers.setdefault(name, value)
+            for name, value in caching.items():
+                headers.setdefault(name, value)
             await send(head)
             return await send(message)
 
@@ -90,8 +91,14 @@ def _is_among(tag: str, held: str) -> bool:
     return tag.removeprefix("W/") in _TAG.findall(held)
 
 
-def _not_modified(tag: str) -> Response:
-    return Response(status_code=304, headers={"ETag": tag, **_CACHING})
+def _caching(scope: Scope) -> dict[str, str]:
+    """A client that keeps a private reply itself can still send its tag back."""
+    signed_in = KEY_COOKIE in Request(scope).cookies
+    return {"Cache-Control": cache_control(scope["path"], signed_in=signed_in), "Vary": "Accept"}
+
+
+def _not_modified(tag: str, caching: dict[str, str]) -> Response:
+    return Response(status_code=304, headers={"ETag": tag, **caching})
 
 
 @cache

@@ -8,7 +8,6 @@ from fabrickb.api.present.bid_sheet import bids_workbook
 from fabrickb.api.shared.downloads import XLSX, attachment_headers
 from fabrickb.kb.purchasing.bids.model import Comparison
 
-PRIVATE = {"Cache-Control": "no-store"}  # so that no proxy keeps the prices
 # The report is one file with its styles in it. It runs no script and loads nothing.
 _REPORT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -16,8 +15,8 @@ _REPORT_POLICY = (
 
 
 def bid_sheet_download(comparison: Comparison) -> Response:
-    return Response(bids_workbook(comparison), media_type=XLSX, headers=attachment_headers("bids.xlsx") | PRIVATE)
+    return Response(bids_workbook(comparison), media_type=XLSX, headers=attachment_headers("bids.xlsx"))
 
 
 def bid_report_page(comparison: Comparison) -> Response:
-    return HTMLResponse(printable_bids(comparison), headers=PRIVATE | {"Content-Security-Policy": _REPORT_POLICY})
+    return HTMLResponse(printable_bids(comparison), headers={"Content-Security-Policy": _REPORT_POLICY})

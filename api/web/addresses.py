@@ -26,7 +26,8 @@ def address(path: str, /, *steps: str, **query: object) -> str:
 
 def same_page(request: Request, changes: Mapping[str, object], path: str | None = None) -> str:
     """This page's address, or another with this page's query, with some parameters changed."""
-    query = {name: request.query_params.getlist(name) for name in request.query_params}
+    left_out = request.state.query.not_passed_on if hasattr(request.state, "query") else ()
+    query = {name: request.query_params.getlist(name) for name in request.query_params if name not in left_out}
     return address(path or quote(request.scope["path"]), **(query | dict(changes)))
 
 

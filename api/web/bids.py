@@ -1,12 +1,12 @@
 """The page that sets reviewed quotes side by side, and its files."""
 
 from fastapi import Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from fabrickb.api.gate.routes import allow
 from fabrickb.api.present import bid_wording
 from fabrickb.api.present.bid_chart import bid_charts
-from fabrickb.api.shared.bid_files import PRIVATE, bid_report_page, bid_sheet_download
+from fabrickb.api.shared.bid_files import bid_report_page, bid_sheet_download
 from fabrickb.api.shared.responses import Knowledge
 from fabrickb.api.web.forms import FilledForm, Form
 from fabrickb.api.web.rendering import render
@@ -21,6 +21,9 @@ router = page_router()
 
 
 class _Given(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    review: str | None = None  # the last of them
     gpus: int | None = None
     currency: str | None = None
 
@@ -57,6 +60,4 @@ def _compared(form: Form, knowledge: KnowledgeBase) -> Comparison | None:
 
 def _page(request: Request, form: Form, comparison: Comparison | None) -> Response:
     shown = {"comparison": comparison, "charts": bid_charts(comparison) if comparison else [], "wording": bid_wording}
-    page = render(request, "bids.html", form.status, form=form, currencies={code: code for code in CODES}, **shown)
-    page.headers.update(PRIVATE)
-    return page
+    return render(request, "bids.html", form.status, form=form, currencies={code: code for code in CODES}, **shown)

@@ -28,12 +28,13 @@ _RELOAD_S = 2
 @router.get("/documents")
 @allow("read", load="requests")
 def list_documents(request: Request, form: FilledForm, knowledge: Knowledge) -> Response:
-    wanted = Paging(limit=PAGE_SIZE)
+    wanted, deleted = Paging(limit=PAGE_SIZE), form.take("deleted")
     if request.method == "GET":
         with form.attempt():
             wanted = form.page(Paging)
     found = paged(knowledge.library.documents(), wanted.limit, wanted.offset)
-    return render(request, "documents.html", form.status, form=form, found=found, wanted=wanted, suffixes=SUFFIXES)
+    shown = {"found": found, "wanted": wanted, "deleted": deleted, "suffixes": SUFFIXES}
+    return render(request, "documents.html", form.status, form=form, **shown)
 
 
 @router.post("/documents")
@@ -82,8 +83,7 @@ def confirm_deleting(id: str, request: Request, knowledge: Knowledge) -> Respons
 @router.post("/documents/{id}/delete")
 @allow("curate", load="tasks")
 def delete_document(id: str, knowledge: Knowledge) -> Response:
-    knowledge.remove_document(id)
-    return see_other("/documents")
+    return see_other("/documents", deleted=knowledge.remove_document(id).name)
 
 
 @router.get("/documents/{id}/propose")
@@ -110,7 +110,7 @@ def show_document(
 ) -> Response:
     """Shows the stretch of the text that holds `passage`, or the last stretch if the document has become shorter."""
     form.values.pop("passage", None)
-    document, outcome, wanted = knowledge.library.get(id), form.values.pop("outcome", None), Paging()
+    document, outcome, wanted = knowledge.library.get(id), form.take("outcome"), Paging()
     with form.attempt():
         wanted = form.page(Paging)
     claims = paged(knowledge.claim_index.claims(source=document.id), wanted.limit, wanted.offset)

@@ -1,7 +1,8 @@
 """A form as it was filled in, with what is wrong with it."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
@@ -10,6 +11,7 @@ from starlette.datastructures import ImmutableMultiDict, UploadFile
 
 from fabrickb.api.shared.requests import complaint
 from fabrickb.api.shared.responses import status_of, uploaded_name
+from fabrickb.api.web.parameters import field_meant, is_tracker, names_hardware
 from fabrickb.kb.base.errors import BadInput, FabricKBError
 from fabrickb.kb.base.paging import Paging
 from fabrickb.kb.browse.facets import unpaged
@@ -28,9 +30,13 @@ _MESSAGES = {
 class Form:
     """`values` holds the fields that are not blank. `errors` is by field; `problem` is of the form as a whole."""
 
-    def __init__(self, sent: ImmutableMultiDict[str, Any]) -> None:
-        self._sent = sent
-        self.values = {name: given[-1] for name in sent if (given := self.all(name))}
+    def __init__(self, sent: ImmutableMultiDict[str, Any], hardware: Callable[[str], bool] | None = None) -> None:
+        """`hardware` says if a text names a part or a host. It is given for a form that came in an address."""
+        self._sent, self._hardware = sent, hardware
+        self.not_passed_on = set(filter(is_tracker, sent))  # the page's links leave these parameters out
+        self.unused: list[str] = []  # the page says that it does not know these
+        self._meant: dict[str, str] = {}  # the field, by the name that was mistyped for it
+        self.values = {name: given[-1] for name in sent if (given := self.all(name)) and not is_tracker(name)}
         self.errors: dict[str, str] = {}
         self.problem: str | None = None
         self.status = 200
@@ -65,7 +71,25 @@ class Form:
         raise BadInput("Choose a file first.")
 
     def read(self, model: type[M], values: Mapping[str, object] | None = None) -> M:
-        return model.model_validate(self.values if values is None else values)
+        """An unknown parameter of an address is left out, unless it looks like a field or names hardware."""
+        values = dict(self.values if values is None else values)
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            unknown = [fault["loc"] for fault in error.errors() if fault["type"] == "extra_forbidden"]
+        for name in (str(place[0]) for place in unknown if len(place) == 1):
+            if meant := field_meant(name, list(model.model_fields)):
+                self._meant[name] = meant
+            elif self._hardware and name in self.values and not self._hardware(self.values[name]):
+                del values[name]
+                self.take(name)
+                self.unused.append(name[:40])
+        return model.model_validate(values)
+
+    def take(self, name: str) -> str | None:
+        """Takes out a parameter that is for this view of the page alone."""
+        self.not_passed_on.add(name)
+        return self.values.pop(name, None)
 
     def page(self, model: type[P], lists: Mapping[str, list[str]] | None = None, **defaults: object) -> P:
         return self.read(model, {"limit": PAGE_SIZE, **defaults, **self.values, **(lists or {})})
@@ -81,16 +105,28 @@ class Form:
         try:
             yield
         except ValidationError as error:
-            self.status = 422
-            for fault in error.errors():
-                message = _MESSAGES.get(fault["type"]) or complaint(fault)
-                message = message.replace("Input should", "This should").replace("String should", "This should")
-                if fault["loc"]:
-                    self.errors.setdefault(".".join(map(str, fault["loc"]))[:80], message)
-                else:
-                    self.problem = message
+            if not self._only_opened(all(fault["type"] == "missing" for fault in error.errors())):
+                self._keep_faults(error)
         except FabricKBError as error:
-            self.status, self.problem = status_of(error), str(error)
+            if not self._only_opened():
+                self.status, self.problem = status_of(error), str(error)
+
+    def _only_opened(self, lacks_fields: bool = False) -> bool:
+        """Whether an unknown parameter was all that made the form look filled in."""
+        return bool(self.unused) and (lacks_fields or not self.values)
+
+    def _keep_faults(self, error: ValidationError) -> None:
+        self.status = 422
+        for fault in error.errors():
+            name = ".".join(map(str, fault["loc"]))
+            message = _MESSAGES.get(fault["type"]) or complaint(fault)
+            message = message.replace("Input should", "This should").replace("String should", "This should")
+            if name in self._meant:
+                message = f"This page has no such field. Did you mean {self._meant[name]}?"
+            if name:
+                self.errors.setdefault(name[:80], message)
+            else:
+                self.problem = message
 
     def has_error_under(self, prefix: str) -> bool:
         return any(name.startswith(prefix) for name in self.errors)
@@ -102,10 +138,15 @@ class Form:
 
 async def _filled(request: Request) -> AsyncIterator[Form]:
     if request.method != "POST":
-        yield Form(request.query_params)
+        request.state.query = Form(request.query_params, partial(names_hardware, request.app.state.knowledge.snapshot))
+        yield request.state.query
         return
     async with request.form(max_part_size=request.app.state.knowledge.settings.max_request_bytes) as sent:
         yield Form(sent)
+
+
+def unused_parameters(request: Request) -> list[str]:
+    return request.state.query.unused if hasattr(request.state, "query") else []
 
 
 FilledForm = Annotated[Form, Depends(_filled)]

@@ -9,7 +9,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from fabrickb.api.present import words
 from fabrickb.api.present.alternatives import alternative_use, fix_text
 from fabrickb.api.present.cells import cell_text
+from fabrickb.api.shared.privacy import cache_control
 from fabrickb.api.web import addresses
+from fabrickb.api.web.forms import unused_parameters
 from fabrickb.api.web.plan_forms import with_captions
 from fabrickb.api.web.static_files import static_address
 from fabrickb.kb.base.callers import CALLER
@@ -46,5 +48,14 @@ def _templates() -> Environment:
 def render(request: Request, template: str, status: int = 200, /, **context: object) -> Response:
     knowledge = request.app.state.knowledge
     common = {"request": request, "settings": knowledge.settings, "kb_version": knowledge.snapshot.version}
-    page = _templates().get_template(template).render(common | {"caller": CALLER.get()} | context)
-    return HTMLResponse(page.encode("utf-8", "replace"), status, SECURITY_HEADERS)
+    common |= {"caller": CALLER.get(), "unused": unused_parameters(request)}
+    page = _templates().get_template(template).render(common | context)
+    return HTMLResponse(page.encode("utf-8", "replace"), status, page_headers(request))
+
+
+def page_headers(request: Request) -> dict[str, str]:
+    path = request.scope["path"]
+    if (request.method, path) == ("POST", "/ask"):  # it shows pasted output, to which Back should return
+        path = "/identify"
+    signed_in = request.app.state.knowledge.keys.required
+    return SECURITY_HEADERS | {"Cache-Control": cache_control(path, signed_in=signed_in)}

@@ -32,14 +32,15 @@ _NO_COLUMN = "(none)"
 @router.get("/reviews")
 @allow("review", load="tasks")
 def list_reviews(request: Request, form: FilledForm, knowledge: Knowledge) -> Response:
-    wanted = ReviewFilter(limit=20)
+    wanted, deleted = ReviewFilter(limit=20), form.take("deleted")
     if request.method == "GET":
         design = form.values.pop("design", "")  # a plan's page fills it in, and it is no filter
         with form.attempt():
             wanted = form.page(ReviewFilter, limit=wanted.limit)
         form.values["design"] = design
     found = find_reviews(knowledge.archive.records(ALL, 0).items, wanted)
-    return render(request, "reviews.html", form.status, form=form, found=found, wanted=wanted, meanings=MEANINGS)
+    shown = {"found": found, "wanted": wanted, "deleted": deleted, "meanings": MEANINGS}
+    return render(request, "reviews.html", form.status, form=form, **shown)
 
 
 @router.post("/reviews")
@@ -109,8 +110,7 @@ def confirm_deleting(id: str, request: Request, knowledge: Knowledge) -> Respons
 @router.post("/reviews/{id}/delete")
 @allow("review", load="tasks")
 def delete_review(id: str, knowledge: Knowledge) -> Response:
-    knowledge.archive.delete(id)
-    return see_other("/reviews")
+    return see_other("/reviews", deleted=knowledge.archive.delete(id).name)
 
 
 def _options(form: Form, prefix: str = "") -> ReviewOptions:

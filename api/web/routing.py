@@ -13,8 +13,10 @@ from starlette.requests import ClientDisconnect
 from fabrickb.api.shared.requests import faults
 from fabrickb.api.shared.responses import accepted, status_of
 from fabrickb.api.web.addresses import address
-from fabrickb.api.web.rendering import SECURITY_HEADERS, render
+from fabrickb.api.web.forms import unused_parameters
+from fabrickb.api.web.rendering import page_headers, render
 from fabrickb.kb.base.errors import FabricKBError
+from fabrickb.kb.base.wording import listing
 
 
 def page_router() -> APIRouter:
@@ -45,9 +47,11 @@ class PageRoute(APIRoute):
                 response = await handle(request)
             except Exception as error:
                 return _failure(request, error)
-            for name, value in SECURITY_HEADERS.items():
+            if "content-disposition" in response.headers and (unused := unused_parameters(request)):
+                # A file has no place for the notice that a page shows.
+                return error_page(request, 422, f"This file takes no {listing(unused)}. Remove that from the address.")
+            for name, value in page_headers(request).items():
                 response.headers.setdefault(name, value)  # a report to print has its own policy
-            response.headers.setdefault("Cache-Control", "private, no-cache")
             return response
 
         return as_page

@@ -4,15 +4,13 @@ import re
 
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
-from starlette.exceptions import HTTPException
 
 from fabrickb.api.gate.guard import KEY_COOKIE
 from fabrickb.api.gate.routes import ANYONE, allow
-from fabrickb.api.shared.responses import Knowledge, http_problem
-from fabrickb.api.web.addresses import asked_address
+from fabrickb.api.shared.responses import Knowledge
 from fabrickb.api.web.forms import FilledForm
 from fabrickb.api.web.rendering import render
-from fabrickb.api.web.routing import error_page, page_router, see_other, wants_page
+from fabrickb.api.web.routing import page_router, see_other
 
 router = page_router()
 # "/reviews?limit=5", but not "//other.example" or "/../other"
@@ -22,7 +20,7 @@ _OWN_PAGE = re.compile(r"(?![^?#]*[/\\](?:\.|%2e){2}(?:[/\\?#]|$))/(?![/\\])[!-~
 @router.get("/sign-in")
 @allow(ANYONE, load="requests")
 def sign_in_form(request: Request, knowledge: Knowledge) -> Response:
-    return render(request, "sign_in.html", next="/", refused=False) if knowledge.keys.required else see_other("/")
+    return sign_in_page(request, 200, "/") if knowledge.keys.required else see_other("/")
 
 
 @router.post("/sign-in")
@@ -31,7 +29,7 @@ def sign_in(request: Request, form: FilledForm, knowledge: Knowledge) -> Respons
     key, wanted = form.values.get("key", ""), form.values.get("next", "")
     wanted = wanted if _OWN_PAGE.fullmatch(wanted) else "/"
     if knowledge.keys.caller(key) is None:
-        return render(request, "sign_in.html", 401, next=wanted, refused=True)
+        return sign_in_page(request, 401, wanted, pasted=key)
     response = RedirectResponse(wanted, 303)
     secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
     path = knowledge.settings.root_path or "/"
@@ -47,11 +45,13 @@ def sign_out(knowledge: Knowledge) -> Response:
     return response
 
 
-def refusal(request: Request, error: HTTPException) -> Response:
-    """For a request that reached no route: a page for a browser, and the API's problem for any other client."""
-    if not wants_page(request):
-        return http_problem(request, error)
-    if error.status_code != 401:
-        return error_page(request, error.status_code, error.detail, error.headers)
-    wanted = asked_address(request.scope) if request.method == "GET" else "/"
-    return render(request, "sign_in.html", 401, next=wanted, refused=False)
+def sign_in_page(
+    request: Request, status: int, wanted: str, *, pasted: str | None = None, form_lost: bool = False
+) -> Response:
+    """Says why the key that was pasted, or else the one in the cookie, does not work."""
+    keys, held = request.app.state.knowledge.keys, request.cookies.get(KEY_COOKIE)
+    key = held if pasted is None else pasted
+    refused = None
+    if key is not None and keys.caller(key) is None:
+        refused = {"pasted": pasted is not None, "revoked_at": keys.revoked_at(key)}
+    return render(request, "sign_in.html", status, next=wanted, refused=refused, form_lost=form_lost)

@@ -38,6 +38,7 @@ class Keys:
         self._database, self._lock = database, threading.Lock()
         self._revision: int | None = None
         self._callers: dict[str, Caller] = {}
+        self._revoked: dict[str, str] = {}  # when, by the key's hash
         self.required = False  # stays true when the last key is revoked
         self.refresh()
 
@@ -51,10 +52,14 @@ class Keys:
                     for row in rows
                     if not row.revoked_at
                 }
+                self._revoked = {row.sha256: row.revoked_at for row in rows if row.revoked_at}
                 self.required, self._revision = self.required or bool(rows), revision
 
     def caller(self, key: str) -> Caller | None:
         return self._callers.get(_hash(key))
+
+    def revoked_at(self, key: str) -> str | None:
+        return self._revoked.get(_hash(key))
 
     def all(self) -> list[Key]:
         return [_key(row) for row in self._rows()]

@@ -25,6 +25,7 @@ from fabrickb.kb.store.database import Database
 from fabrickb.kb.store.tables import ReviewRow
 
 _RECORD = ("id", "name", "verdict", "summary", "file_sha256", "kb_version", "reviewed_at", "revises", "superseded_by")
+_RECORD_AND_OWNER = (*_RECORD, "owner")
 
 
 @cache
@@ -48,12 +49,14 @@ class Archive:
             position = session.exec(select(func.max(ReviewRow.position))).one() or 0
             session.add(ReviewRow(**values, position=position + 1))
             record(session, "review.add", review.id)
+        review.owner = values["owner"]
 
     def get(self, id: str) -> Review:
         with self._database.reading() as session:
             row = _row(session, id)
         review = _reviews().validate_json(zlib.decompress(row.result))
         review.revises, review.superseded_by = row.revises, row.superseded_by  # they change after a review is stored
+        review.owner = row.owner
         return review
 
     def changes(self, review: Review, since: str | None = None) -> ReviewChanges:
@@ -70,7 +73,8 @@ class Archive:
 
     def records(self, limit: int | None = None, offset: int = 0) -> Page[ReviewRecord]:
         """The newest first. With no limit, all of them."""
-        query = select(*(getattr(ReviewRow, name) for name in _RECORD)).order_by(col(ReviewRow.position).desc())
+        columns = [getattr(ReviewRow, name) for name in _RECORD_AND_OWNER]
+        query = select(*columns).order_by(col(ReviewRow.position).desc())
         with self._database.reading() as session:
             rows = session.execute(query.where(_visible()).limit(limit).offset(offset)).mappings()
             items = [ReviewRecord(**row) for row in rows]
@@ -82,7 +86,7 @@ class Archive:
             session.execute(delete(ReviewRow).where(col(ReviewRow.id) == id))
             _close_gap(session, row)
             record(session, "review.delete", id)
-            return ReviewRecord(**{name: getattr(row, name) for name in _RECORD})
+            return ReviewRecord(**{name: getattr(row, name) for name in _RECORD_AND_OWNER})
 
 
 def _supersede(session: Session, current: str, newer: str) -> None:

@@ -28,15 +28,19 @@ class RowFilter(Paging):
 
 
 def find_reviews(records: list[ReviewRecord], wanted: ReviewFilter) -> Page[ReviewRecord]:
-    """The reviews whose file name, date or id holds each word."""
+    """The reviews whose file name, date, id or owner holds each word."""
     words = (wanted.q or "").casefold().split()
     found = [
         record
         for record in records
-        if wanted.verdict in (None, record.verdict)
-        and all(word in f"{record.name} {record.reviewed_at[:10]} {record.id}".casefold() for word in words)
+        if wanted.verdict in (None, record.verdict) and all(word in _searched(record) for word in words)
     ]
     return paged(found, wanted.limit, wanted.offset)
+
+
+def _searched(record: ReviewRecord) -> str:
+    owner = (record.owner or "").removeprefix("local:")
+    return f"{record.name} {record.reviewed_at[:10]} {record.id} {owner}".casefold()
 
 
 @dataclass(slots=True)

@@ -99,6 +99,7 @@ class ReviewRecord:
     reviewed_at: str
     revises: str | None = field(default=None, kw_only=True)  # the id of the review that this one follows
     superseded_by: str | None = field(default=None, kw_only=True)  # the id of the current revision, unless this is it
+    owner: str | None = field(default=None, kw_only=True)  # the name of the key that it belongs to, once it is stored
 
 
 @dataclass

@@ -68,14 +68,24 @@ def quote():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    # Playwright keeps an event loop running in this thread, so it must not outlive the tests that use it.
+def chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    return path
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    # Playwright keeps an event loop running in this thread, so it must not outlive the tests that use it.
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(chromium, playwright):
+    return playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
 
 
 @pytest.fixture

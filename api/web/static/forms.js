@@ -14,6 +14,17 @@
   addEventListener("pageshow", rest);
   addEventListener("keydown", (event) => event.key === "Escape" && rest());
 
+  // A browser may hold a page in memory though told not to store it, and its user may have signed out since.
+  if (document.querySelector(".account")) {
+    addEventListener("pagehide", (event) => (document.body.hidden = event.persisted));
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+  }
+
+  // An anchor never reaches the service, so the page that asks for a key adds it to the address to return to.
+  for (const input of all("[data-keep-anchor]")) {
+    if (!input.value.includes("#")) input.value += location.hash;
+  }
+
   for (const form of document.forms) {
     form.addEventListener("submit", (event) => {
       if (form.method === "post" && form.hasAttribute("aria-busy")) return event.preventDefault();
