@@ -1,24 +1,26 @@
-"""Reads what all_reduce_perf of nccl-tests prints, in its layouts with and without a root column."""
+"""Reads what all_reduce_perf of nccl-tests prints: its ranks, its table of results and its summary."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
 from fabrickb.ingest.formats.encoding import TERMINAL_CODE
+from fabrickb.ingest.planning.all_reduce_table import Row, is_header, is_row, read_table
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.planning.roce import AllReduceRun, Bandwidth
 
 # "Rank 0 Group 0 Pid 41 on gpu-01 device"
-_RANK = re.compile(r"\bRank (\d{1,7}) (?:Group (\d{1,7}) )?Pid \d+ on (\S+) device")
-_TEST = re.compile(r"Collective test starting: (\w+)|\b([a-z_]+_perf)\b")  # "./all_reduce_perf"
-_NUMBER = r"\d{1,12}(?:[.,]\d{1,9})?(?:e[+-]?\d{1,2})?"  # "185.20", "2e-07"
-_RUN = rf"{_NUMBER} ({_NUMBER}) ({_NUMBER}) ({_NUMBER}|N/A)"  # time, algbw, busbw, and the wrong values or the error
-# "1048576 262144 float"
-_ROW_START = re.compile(r"(?<![\w.])(\d{1,15}) \d{1,15} (?:u?int\d+|half|float|double|bfloat16|f8e\dm\d)\b")
-# " sum -1 61.2 17.1 29.9 0 60.8 17.2 30.1 0"
-_ROW_REST = re.compile(rf" ([a-z]+)(?: (-?\d+))? {_RUN} {_RUN}(?![\w.,])")
+_RANK = re.compile(r"\bRank (\d{1,7}) (?:Group (\d{1,7}) )?(?:Pid \d+ )?on (\S+) device")
+_STARTING = re.compile(r"Collective test starting: (\w+)")  # "# Collective test starting: all_reduce_perf"
+_COLLECTIVES = "all_reduce|all_gather|alltoallv?|broadcast|gather|hypercube|reduce|reduce_scatter|scatter|sendrecv"
+_PROGRAM = re.compile(rf"\b((?:{_COLLECTIVES})_perf)")  # "./all_reduce_perf"
 _BOUNDS = re.compile(r"Out of bounds values ?: ?(\d+)")  # "Out of bounds values : 0 OK"
+_FAILURE = re.compile(r"Test (?:NCCL|CUDA) failure.{0,150}")  # "Test NCCL failure common.cu:1005 'internal error'"
+_MPI_TAG = re.compile(r"\[[\w@.-]{1,80},\d+\]<std(?:out|err)>:")  # "[1,0]<stdout>:", which may fall inside a row
+_LOG = re.compile(r"(?<!\S)(\S+):\d+:\d+ \[\d+\] (?:\S+ )?NCCL [A-Z]+\b")  # "gpu-01:77:80 [2] NCCL INFO"
+_SUMMARY = "Avg bus bandwidth"
 _LONGEST_LINE = 1000
+_WIDEST_CELL = 12
 
 
 class _Rank(NamedTuple):
@@ -27,48 +29,68 @@ class _Rank(NamedTuple):
     host: str
 
 
-class _Row(NamedTuple):
-    size_bytes: int
-    algorithm: float
-    bus: float
-    wrong: bool
-
-
 def read_all_reduce(text: str) -> AllReduceRun:
     """One run. Launchers' prefixes and NCCL's own log lines may be among its lines."""
-    lines = [" ".join(TERMINAL_CODE.sub("", line[:_LONGEST_LINE]).split()) for line in text.splitlines()]
-    _check_test(lines)
+    lines = [_plain(line) for line in text.splitlines()]
     ranks = _ranks(lines)
-    summaries = sum("Avg bus bandwidth" in line for line in lines)
-    if summaries > 1 or len({rank.number for rank in ranks}) < len(ranks):
-        raise BadInput(
-            "nccl_output: this holds several runs. Give one. If mpirun started it once, the test was built without "
-            "MPI=1 and each process ran alone."
-        )
-    rows, unread = _rows(lines, counts_wrong=not any("busbw error" in line for line in lines))
+    hosts = {rank.host for rank in ranks}
+    lines = [_without_log(line, hosts) for line in lines]
+    _check_test(lines)
+    _check_one_run(lines, ranks)
+    finished = any(_SUMMARY in line for line in lines)
+    rows, unread = read_table(lines, finished=finished)
     if not rows:
-        raise BadInput("nccl_output: no row of results was found. Give all that all_reduce_perf printed.")
-    nodes = ranks_per_node = None
+        failure = next(filter(None, map(_FAILURE.search, lines)), None)
+        remedy = f"The test stopped with “{failure[0]}”." if failure else "Give all that all_reduce_perf printed."
+        raise BadInput(f"nccl_output: no row of results was found. {remedy}")
     # Pasted output is often abridged, and then its Rank lines count neither the nodes nor the ranks of one.
-    if ranks and max(ranks).number == len(ranks) - 1:
-        nodes, ranks_per_node = _size(ranks)
-        if len({rank.group for rank in ranks}) == 1:
-            _check_collective(rows, len(ranks))
+    all_listed = bool(ranks) and max(ranks).number == len(ranks) - 1
+    _check_collective(rows, ranks, all_listed=all_listed)
+    nodes, ranks_per_node = _size(ranks) if all_listed else (None, None)
     return AllReduceRun(
         sizes=[Bandwidth(row.size_bytes, row.bus) for row in rows],
         nodes=nodes,
         ranks_per_node=ranks_per_node,
         groups_per_node=_groups_per_node(ranks),
         wrong_values=_has_wrong_values(rows, lines),
-        finished=summaries == 1,
+        finished=finished,
         unread_rows=unread,
     )
 
 
+def _plain(line: str) -> str:
+    return " ".join(_MPI_TAG.sub(" ", TERMINAL_CODE.sub("", line[:_LONGEST_LINE])).split())
+
+
+def _without_log(line: str, hosts: set[str]) -> str:
+    """NCCL's log begins with a host's name, and may follow a row's cell with no space between them."""
+    log = _LOG.search(line)
+    if log is None:
+        return line
+    for cell_width in range(_WIDEST_CELL):
+        if log[1][cell_width:] in hosts:
+            return line[: log.start() + cell_width]
+    return line[: log.start()]
+
+
 def _check_test(lines: list[str]) -> None:
-    tests = {match[1] or match[2] for line in lines for match in _TEST.finditer(line)}
+    """The test's own word counts before a command line that was pasted with it."""
+    tests = {match[1] for match in map(_STARTING.search, lines) if match}
+    tests = tests or {name for line in lines for name in _PROGRAM.findall(line)}
     if tests and not any(test.startswith("all_reduce") for test in tests):
         raise BadInput(f"nccl_output: this is from {min(tests)[:60]}. The target is for all_reduce_perf.")
+
+
+def _check_one_run(lines: list[str], ranks: list[_Rank]) -> None:
+    summaries = [place for place, line in enumerate(lines) if _SUMMARY in line]
+    goes_on = bool(summaries) and any(map(is_row, lines[summaries[0] :]))
+    starts = sum(_STARTING.search(line) is not None for line in lines)
+    repeats = max(len(summaries), starts, sum(map(is_header, lines))) > 1
+    if goes_on or repeats or len({rank.number for rank in ranks}) < len(ranks):
+        raise BadInput(
+            "nccl_output: this holds several runs. Give one. If mpirun started it once, the test was built without "
+            "MPI=1 and each process ran alone."
+        )
 
 
 def _ranks(lines: list[str]) -> list[_Rank]:
@@ -85,34 +107,22 @@ def _groups_per_node(ranks: list[_Rank]) -> int:
     return len({rank.group for rank in ranks if rank.host == ranks[0].host}) or 1
 
 
-def _has_wrong_values(rows: list[_Row], lines: list[str]) -> bool:
+def _has_wrong_values(rows: list[Row], lines: list[str]) -> bool:
     counts = filter(None, map(_BOUNDS.search, lines))
     return any(row.wrong for row in rows) or any(count[1].strip("0") for count in counts)
 
 
-def _rows(lines: list[str], *, counts_wrong: bool) -> tuple[list[_Row], int]:
-    """The rows, and how many were broken. Old versions print a rounding error where new ones count wrong values."""
-    rows, unread = [], 0
-    for line in lines:
-        if start := _ROW_START.search(line):
-            rest = _ROW_REST.match(line, start.end())
-            if rest is None:
-                unread += 1
-                continue
-            if rest[1] == "none" or rest[2] not in (None, "-1"):
-                raise BadInput("nccl_output: these rows are of another collective. The target is for all_reduce_perf.")
-            figures = [0 if cell == "N/A" else float(cell.replace(",", ".")) for cell in rest.groups()[2:]]
-            algorithm, bus, _ = min(figures[:3], figures[3:], key=lambda run: run[1])
-            wrong = counts_wrong and rest[2] is not None and max(figures[2], figures[5]) >= 1
-            rows.append(_Row(int(start[1]), algorithm, bus, wrong))
-    return rows, unread
-
-
-def _check_collective(rows: list[_Row], ranks: int) -> None:
+def _check_collective(rows: list[Row], ranks: list[_Rank], *, all_listed: bool) -> None:
     """Among n ranks, all-reduce alone has a bus bandwidth of 2(n-1)/n times its algorithm bandwidth."""
-    best, factor = max(rows, key=lambda row: row.bus), 2 * (ranks - 1) / ranks
-    if abs(best.bus - best.algorithm * factor) > 0.02 + 0.01 * best.bus:
+    best = max(rows, key=lambda row: row.bus)
+    listed = sum(rank.group == ranks[0].group for rank in ranks)
+    fewest = listed if all_listed else max(listed, 2)
+    least = 2 * (fewest - 1) / fewest
+    most = least if all_listed else 2
+    rounding = 0.02 + 0.01 * best.bus
+    if not best.algorithm * least - rounding <= best.bus <= best.algorithm * most + rounding:
+        among = f"the {listed} ranks that it lists" if all_listed else f"{fewest} ranks or more"
         raise BadInput(
-            f"nccl_output: its bandwidths are not those of an all-reduce among the {ranks} ranks that it lists. "
+            f"nccl_output: its bandwidths are not those of an all-reduce among {among}. "
             "Give all that one run of all_reduce_perf printed."
         )

@@ -263,13 +263,19 @@ class _Judge:
         if run.unread_rows:
             yield self._say("bus_bandwidth", "warning", "bus-unread", count=run.unread_rows)
 
+    def _under_target(self, megabytes: float | None) -> tuple[Status, str]:
+        if megabytes is not None and megabytes < self._book.value("large-message"):
+            return "warning", "bus-small"
+        if self._run and (self._run.unread_rows or not self._run.finished):
+            return "warning", "bus-partial"
+        return "fail", "bus-low"
+
     def _against_target(self, measured: float, line: float, nodes: int | None) -> RoceFinding:
         self.percent = round(100 * measured / line, 1)
         megabytes = max(each.size_bytes for each in self._run.sizes) / 1e6 if self._run else None
         outcome: tuple[Status, str]
         if 100 * measured <= self._book.value("bus-target") * line:
-            small = megabytes is not None and megabytes < self._book.value("large-message")
-            outcome = ("warning", "bus-small") if small else ("fail", "bus-low")
+            outcome = self._under_target(megabytes)
         elif nodes and nodes < self._book.value("fewest-nodes"):
             outcome = ("warning", "bus-two-nodes")
         elif measured > line:

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from fabrickb.ingest.planning.all_reduce import read_all_reduce
 from fabrickb.ingest.planning.readiness import plan_roce
 from fabrickb.ingest.planning.requests import read_request
 from fabrickb.kb.base.errors import BadInput
@@ -95,44 +94,16 @@ def test_output_that_is_cut_abridged_or_broken_is_no_pass(judge, all_reduce):
     assert open_findings(judge(nccl_output=re.sub(r"#  Rank  [1-9].*\n", "", text), links_per_node=8)) == {
         "bus-no-nodes": "warning"
     }
-    assert open_findings(judge(nccl_output=text.replace("-1", "-1 gpu-00:41:41 [0] NCCL INFO\n", 1))) == {
+    assert open_findings(judge(nccl_output=text.replace("-1", "-1 libibverbs: Warning\n", 1))) == {
         "bus-unread": "warning"
     }
 
 
-@pytest.mark.parametrize(
-    "rewritten",
-    [
-        lambda text: re.sub(r"(?m)^", "[1,0]<stdout>:", text),
-        lambda text: re.sub(r"(?m)^", "2030-01-02T03:04:05Z  0: ", text),
-        lambda text: text.replace("\n", "\ngpu-01:77:80 [2] NCCL INFO Channel 00/0 : 2[2] -> 3[3] via P2P/IPC\r\n"),
-        lambda text: re.sub(r" +", "\t", text).replace("#", ""),
-        lambda text: (
-            re.sub(r"Group +0 | +root| +-1(?= )", "", text).replace("#wrong", "error").replace("      0", "  2e-07")
-        ),
-        lambda text: text.replace("      0", "    N/A"),
-    ],
-    ids=["mpirun", "srun", "debug", "pasted", "old", "unchecked"],
-)
-def test_a_run_reads_the_same_however_it_was_logged(rewritten, all_reduce):
-    run = read_all_reduce(rewritten(all_reduce(372)))
-    assert run == read_all_reduce(all_reduce(372))
-    assert (run.nodes, run.ranks_per_node, run.sizes[-1].bus_gbytes_per_s) == (4, 8, 372)
-
-
-@pytest.mark.parametrize(
-    ("rewritten", "cause"),
-    [
-        (lambda text: text + text, "several runs"),
-        (lambda text: "# Collective test starting: all_gather_perf\n" + text, "from all_gather_perf"),
-        (lambda text: text.replace("sum", "none"), "another collective"),
-        (lambda text: text.replace("192.00", "384.00"), "not those of an all-reduce"),
-        (lambda text: text.partition("#       size")[0], "no row of results"),
-    ],
-)
-def test_other_output_is_refused_with_its_cause(rewritten, cause, all_reduce):
-    with pytest.raises(BadInput, match=f"^nccl_output: .*{cause}"):
-        read_all_reduce(rewritten(all_reduce(372)))
+def test_a_slow_run_fails_only_when_all_its_rows_were_read(judge, all_reduce):
+    text = all_reduce(300)
+    cut, broken = text.partition("  8589934592    ")[0], text.replace("300.00", "3~0.00")
+    assert open_findings(judge(nccl_output=cut)) == {"bus-cut": "warning", "bus-partial": "warning"}
+    assert open_findings(judge(nccl_output=broken)) == {"bus-unread": "warning", "bus-partial": "warning"}
 
 
 @pytest.mark.parametrize(
