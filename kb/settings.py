@@ -18,7 +18,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="FABRICKB_", env_ignore_empty=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("fabrickb"))
-    database_url: str | None = None
+    database_url: str | None = Field(default=None, repr=False)  # it may hold a password
     public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/?#@]+(/[^\s?#]*)?$")  # "https://a.example/kb"
     root_path: str = ""
     embedding_model: str = "intfloat/e5-small-v2"

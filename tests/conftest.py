@@ -12,6 +12,7 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings as hypothesis_settings
+from support import pgbouncer
 from support import postgresql as postgresql_server
 from support.forked import ForkedCommand, run_forked
 from support.ports import free_port
@@ -56,6 +57,15 @@ def postgresql():
         missing("PostgreSQL is not installed")
     with postgresql_server.Server() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def pooled(postgresql, tmp_path_factory):
+    """Turns a database's address into one that leads to it through PgBouncer."""
+    if not pgbouncer.program():
+        missing("PgBouncer is not installed")
+    with pgbouncer.pooling(postgresql.port, tmp_path_factory.mktemp("pgbouncer")) as port:
+        yield lambda url: url.replace(f":{postgresql.port}/", f":{port}/")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -26,7 +26,8 @@ def revisions() -> list[str]:
 class Database:
     def __init__(self, settings: Settings) -> None:
         self.engine = engine_for(settings)
-        self._place = self.engine.url.database  # the rest of the address may hold a password
+        url = self.engine.url
+        self._place = url.database or url.query.get("dbname", "server")  # the rest of the address may hold a password
         with self._failures():
             self._migrate()
 

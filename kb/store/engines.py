@@ -5,11 +5,12 @@ import time
 from functools import partial
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError
 
 from fabrickb.kb.base.errors import BadInput, Unavailable
 from fabrickb.kb.settings import Settings
+from fabrickb.kb.store.address import SEVERAL_HOSTS, read_address
 
 UNSTORABLE = "The request holds a character that cannot be stored, such as NUL."
 _WRITERS_LOCK = 0x6661627269636B62  # "fabrickb"; an advisory lock's key holds within one database
@@ -31,7 +32,11 @@ def engine_for(settings: Settings) -> Engine:
     waits = {"connect_timeout": seconds, "tcp_user_timeout": seconds * 1000, "keepalives_idle": seconds}
     waits |= {"keepalives_interval": 1, "keepalives_count": seconds}
     given = {name: value for name, value in (waits | {"client_encoding": "utf8"}).items() if name not in url.query}
-    engine = create_engine(url, pool_pre_ping=True, connect_args=given, **pool)
+    # Behind a pooler each transaction may run in another session, so nothing is prepared, set or locked beyond one.
+    try:
+        engine = create_engine(url, pool_pre_ping=True, connect_args=given | {"prepare_threshold": None}, **pool)
+    except (ArgumentError, ValueError):
+        raise BadInput(SEVERAL_HOSTS) from None
     event.listen(engine, "do_connect", Connector(settings).connect)
     event.listen(engine, "begin", partial(_begin_postgresql, settings.database_wait_s))
     return engine
@@ -46,17 +51,7 @@ def _url(settings: Settings) -> URL:
                 f"The data folder {settings.home} cannot be made: {error.strerror}. Set FABRICKB_HOME."
             ) from error
         return URL.create("sqlite", database=str(settings.database_file))
-    try:
-        url = make_url(settings.database_url)
-    except (ArgumentError, ValueError):
-        url = URL.create("none")
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        if "@" in f"{url.host}{url.database}":  # the rest of a password, which messages would show
-            raise BadInput("In FABRICKB_DATABASE_URL, write a password's @ as %40, or put the password in PGPASSWORD.")
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
-        return url
-    raise BadInput("FABRICKB_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE.")
+    return read_address(settings.database_url)
 
 
 def _set_up_sqlite(wait_s: float, connection: sqlite3.Connection, _record: object) -> None:

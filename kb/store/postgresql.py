@@ -15,12 +15,19 @@ _SILENT = "the server does not answer (FABRICKB_DATABASE_TIMEOUT_S)"
 class _Connection(psycopg.Connection[Any]):
     settings: Settings
 
+    def ping(self) -> None:
+        """A pooler accepts a connection whether or not the server behind it answers."""
+        self.autocommit = True
+        self.execute("SELECT 1")
+        self.autocommit = False
+
     def wait(self, gen: PQGen[Any], *_: Any, **__: Any) -> Any:
+        """psycopg does not promise to keep this method, so pyproject.toml caps its version."""
         return super().wait(self._until_silent(gen), _POLL_S)
 
     def _until_silent(self, steps: PQGen[Any]) -> PQGen[Any]:
         """Counts empty polls, not time, so that a stall of this process is not blamed on the server."""
-        # Only the pool's ping runs outside a transaction. Any other statement may have to wait its turn.
+        # Only a ping runs outside a transaction. Any other statement may have to wait its turn.
         most_s = self.settings.database_timeout_s + (0 if self.autocommit else self.settings.database_wait_s)
         silent_s = 0.0
         try:
@@ -46,13 +53,28 @@ class Connector:
             raise psycopg.OperationalError(_SILENT)
         silent = False
         try:
-            connection = _Connection.connect(*given, **named)
-        except psycopg.errors.ConnectionTimeout as error:
-            silent = True
-            raise psycopg.OperationalError(_SILENT) from error
+            return self._answering(given, named)
+        except psycopg.OperationalError as error:
+            cause = _cause(error)
+            silent = _SILENT in cause
+            raise psycopg.OperationalError(cause) from error
         finally:
             self._silent = silent
             if alone:
                 self._trying.release()
+
+    def _answering(self, given: list[Any], named: dict[str, Any]) -> _Connection:
+        connection = _Connection.connect(*given, **named)
         connection.settings = self._settings
+        try:
+            connection.ping()
+        except psycopg.Error:
+            connection.close()
+            raise
         return connection
+
+
+def _cause(error: psycopg.OperationalError) -> str:
+    """One line. Where several hosts were tried, it gives the failure of each."""
+    failures = [line.removeprefix("- ") for line in str(error).splitlines() if line.startswith("- host: ")]
+    return ("; ".join(failures) or str(error)).replace("connection timeout expired", _SILENT)

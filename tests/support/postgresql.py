@@ -34,7 +34,7 @@ class Server:
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:
             os.chown(self._folder, self._user.pw_uid, self._user.pw_gid)
-        self._port = free_port()
+        self.port = free_port()
         self._run("initdb", "--username=fabrickb", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
         self.start()
         return self
@@ -44,7 +44,7 @@ class Server:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c fsync=off"  # only the server ever crashes
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"  # only the server ever crashes
         self._run("pg_ctl", "start", "--wait", "--log", str(self._folder / "log"), "--options", options)
 
     def stop(self):
@@ -70,7 +70,7 @@ class Server:
         The server asks for no password; the one here must never be shown.
         """
         template = copy_of.rpartition("/")[2] if copy_of else "template1"
-        name, server = f"d{uuid.uuid4().hex}", f"postgresql://fabrickb:hush-hush@127.0.0.1:{self._port}"
+        name, server = f"d{uuid.uuid4().hex}", f"postgresql://fabrickb:hush-hush@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
