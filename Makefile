@@ -10,9 +10,10 @@ TORCH_INDEX ?=
 JOBS ?= 2
 ONE_THREAD := OMP_NUM_THREADS=1
 PYTEST := $(ONE_THREAD) $(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
+LOWEST := .venv/lowest
 TYPECHECK := PYTHONPATH=.typecheck MYPYPATH=.typecheck
 
-.PHONY: run setup setup-dev test test-postgresql lint acceptance audit knowledge vectors catalog docs release-fixtures benchmarks
+.PHONY: run setup setup-dev test test-postgresql test-lowest lint acceptance audit knowledge vectors catalog docs release-fixtures benchmarks
 
 run: setup
 	$(BIN)/fabrickb serve
@@ -55,6 +56,14 @@ test-postgresql: setup-dev
 	$(PYTEST) --postgresql tests/documents tests/imports/test_lifecycle.py tests/operations tests/purchasing/test_files.py \
 		tests/purchasing/test_revisions.py \
 		tests/service/test_released.py tests/service/test_routes.py tests/service/test_schema.py
+
+# The tests, with each direct dependency at its lower bound in pyproject.toml.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python tests/support/lowest_versions.py > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) "$$(grep '^torch==' $(LOWEST)/pins.txt)"
+	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[dev]'
+	$(ONE_THREAD) $(LOWEST)/bin/pytest --numprocesses $(JOBS) --dist worksteal
 
 acceptance: setup-dev
 	$(ONE_THREAD) $(BIN)/python -m tests.support.score_acceptance $(SHARED)/acceptance
