@@ -40,7 +40,7 @@ class Violation:
 def violations(data: Graph, context: Graph | None = None) -> list[Violation]:
     """What is wrong with `data`. Records that it merely points to are looked up in `context`, and not judged."""
     graph, shapes = read_graph([]), read_graph([])
-    shapes += _shapes()  # a copy, since pySHACL adds to it
+    shapes += shape_graph()  # a copy, since pySHACL adds to it
     graph += data
     graph += schema().triples((None, RDFS.subClassOf, None))
     graph.remove((URIRef(f"{FKB}Variant"), RDFS.subClassOf, None))  # a length need not repeat its family's facts
@@ -64,7 +64,7 @@ def violations(data: Graph, context: Graph | None = None) -> list[Violation]:
 
 
 @cache
-def _shapes() -> Graph:
+def shape_graph() -> Graph:
     return read_graph(file.read_bytes() for file in shape_files())
 
 

@@ -52,7 +52,7 @@ class Generator:
             for path, data in files.items():
                 self._add_tables(path, data, settings)
         records = [*sorted(self._iris, key=self._iris.__getitem__), *self._draft.records["Qualification"]]
-        return turtle_file(comment, self._draft.graph, records, self._iris)
+        return turtle_file(comment, self._draft.graph(), records, self._iris)
 
     def _add_hosts(self, files: dict[str, bytes]) -> None:
         draft, sifter = self._draft, Sifter(self._draft, self._source.defaults)
@@ -94,7 +94,7 @@ class Generator:
         return reason is None
 
     def _gbps(self, part: Node) -> float:
-        plug = self._draft.graph.value(part, FKB.plug) or part
+        plug = self._draft.value(part, FKB.plug) or part
         return float(self._draft.text(plug, "lanes")) * float(self._draft.text(plug, "laneGbps"))
 
     def _is_fast(self, name: str) -> bool:
@@ -107,16 +107,16 @@ class Generator:
 
     def _keep(self, record: Node, address: str) -> None:
         """Gives a record its lasting id and its public source, and takes off what the source wrote in prose."""
-        draft, graph = self._draft, self._draft.graph
+        draft = self._draft
         model, maker = draft.text(record, "model"), draft.text(record, "maker").removeprefix(namespaces.CONCEPT)
-        is_host = (record, RDF.type, FKB.Host) in graph
+        is_host = FKB.Host in draft.values(record, RDF.type)
         id = generated_id(maker, model)
         self._iris[record] = URIRef((namespaces.HOST if is_host else namespaces.PART) + id)
         self._named[fold(model) if is_host else self._listed_as(record)] = self._iris[record]
-        graph.add((record, FKB.generated, Literal(True)))
-        graph.remove((record, FKB.note, None))
-        for evidence in list(graph.objects(record, FKB.evidence)):
-            graph.set((evidence, FKB.source, URIRef(address)))
+        draft.replace(record, FKB.generated, Literal(True))
+        draft.replace(record, FKB.note, None)
+        for evidence in draft.values(record, FKB.evidence):
+            draft.replace(evidence, FKB.source, URIRef(address))
 
     def _listed_as(self, part: Node) -> str:
         maker = self._draft.text(part, "maker").removeprefix(namespaces.CONCEPT)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
 
 from fabrickb.ingest.formats.encoding import TERMINAL_CODE
 from fabrickb.ingest.imports.entries import Entry, Problems
 from fabrickb.kb.base.wording import listing, shorten
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.concepts import Concept
+from fabrickb.kb.catalog.names import fold
+from fabrickb.kb.catalog.standards import Rate
 from fabrickb.kb.text.figures import AmbiguousFigure, Units, read_figure
 from fabrickb.kb.text.lexicon import Lexicon, tidy
 from fabrickb.kb.text.protocols import read_protocols
@@ -32,6 +35,9 @@ class Vocabulary:
         self.catalog = catalog
         self._lexicons: dict[str, Lexicon] = {}
         self._notations = {(kind, c.notation): c for c in catalog.concepts.values() if c.notation for kind in c.types}
+        self.rates: dict[str, Rate] = {}  # by their folded labels
+        for rate in catalog.standards.rates.values():
+            self.rates.setdefault(fold(rate.label).replace("×", "X"), rate)
 
     def of_type(self, kind: str) -> list[Concept]:
         return [
@@ -130,5 +136,10 @@ class Row:
 
 def cleaned(value: str) -> str:
     """One printable line, without the marks by which spreadsheets keep a cell as text."""
-    text = "".join(filter(str.isprintable, tidy(TERMINAL_CODE.sub("", value[: 4 * LONGEST])))).strip()
+    return _cleaned(value[: 4 * LONGEST])
+
+
+@lru_cache(256)  # most cells repeat the one above
+def _cleaned(value: str) -> str:
+    text = "".join(filter(str.isprintable, tidy(TERMINAL_CODE.sub("", value)))).strip()
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")

@@ -2,7 +2,7 @@
 
 import re
 
-from rdflib import RDF, SKOS, Graph, URIRef
+from rdflib import SKOS, URIRef
 from rdflib.term import Node
 
 from fabrickb.ingest.imports.draft import FKB, Draft
@@ -17,7 +17,7 @@ from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.snapshot import Snapshot
 from fabrickb.kb.text.entities import Entities
 from fabrickb.ontology.namespaces import CONCEPT
-from fabrickb.ontology.validation import violations
+from fabrickb.ontology.screening import screened_violations
 
 _FIGURE = re.compile(r"[\d.]+ ?(?:[gt](?:b|be|bps|b/s)?|k?m|w)|\d[\d.]*e\+\d+", re.IGNORECASE)  # "400G", "1.2E+07"
 _NOT_ONE_NUMBER = re.compile(r"[*?,;(\[]|\d\S* (?:[/&+]|and|or) \S*\d", re.IGNORECASE)  # "MMA4Z00-*", "AB-1 or AB-2"
@@ -25,10 +25,11 @@ _LONGEST_NAME = 100
 
 
 def check_shapes(draft: Draft, before: Snapshot) -> None:
-    context = Graph()
-    for concept in before.triples.under(CONCEPT):
-        context += [(URIRef(concept.iri), RDF.type, URIRef(kind.iri)) for kind in concept.nodes("type")]
-    for violation in violations(draft.graph, context):
+    def known_types(node: Node) -> list[URIRef]:
+        concept = before.triples.get(str(node)) if isinstance(node, URIRef) and node.startswith(CONCEPT) else None
+        return [URIRef(kind.iri) for kind in concept.nodes("type")] if concept else []
+
+    for violation in screened_violations(draft.said, known_types):
         draft.problems.error(draft.place(violation.focus, violation.path), violation.reason)
 
 
@@ -77,17 +78,17 @@ class NameCheck:
         return fault is None
 
     def _record(self, node: Node, *, is_host: bool, superseded: bool) -> None:
-        draft, graph = self._draft, self._draft.graph
+        draft = self._draft
         model, place = draft.text(node, "model"), draft.place(node, FKB.model)
-        maker = draft.text(graph.value(node, FKB.variantOf) or node, "maker").removeprefix(CONCEPT)
+        maker = draft.text(draft.value(node, FKB.variantOf) or node, "maker").removeprefix(CONCEPT)
         if superseded:
             used = f"The built-in catalog holds {model}, and its record is the one that is used."
             self._problems.warn(place, f"{used} To change it, mark the import as a correction.")
             return
         names = [(model, place)]
-        for holder in (node, *graph.objects(node, FKB.soldAs)):
+        for holder in (node, *draft.values(node, FKB.soldAs)):
             for path in (FKB.orderNumber, SKOS.altLabel):
-                names += [(str(name), draft.place(holder, path)) for name in graph.objects(holder, path)]
+                names += [(str(name), draft.place(holder, path)) for name in draft.values(holder, path)]
         for name, at in names:
             if self._is_a_name(name, at):
                 shared = not is_host and fold(name) == fold(model)  # makers may use one number for their own parts

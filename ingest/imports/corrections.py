@@ -106,7 +106,7 @@ class Corrector:
         node = self._write(row, host, Change("first_port", None, "portGroup", []), first_port)
         self._draft.write(node, row, atPort=("first_port", first_port))
         add_group(self._draft, node, row)
-        for group in self._draft.graph.objects(node, FKB.portGroup):
+        for group in self._draft.values(node, FKB.portGroup):
             self._draft.back(group, row)
 
     def _write(self, row: Row, record: Part | Host, change: Change, *key: object) -> URIRef:
@@ -117,7 +117,7 @@ class Corrector:
         if earlier:
             file = earlier[0].sources[0].source
             row.error(change.column, f"{file} already corrects this. Replace or delete that import.")
-        elif (node, None, None) in draft.graph:
+        elif node in draft.said:
             row.error(change.column, f"Another row of this file corrects this fact of {record}.")
         else:
             namespace = namespaces.PART if isinstance(record, Part) else namespaces.HOST

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
-from rdflib import DCTERMS, RDF, SKOS, BNode, Literal, Namespace, URIRef
+from rdflib import DCTERMS, RDF, SKOS, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.term import IdentifiedNode, Node
 
 from fabrickb.ingest.imports.cells import Row, Vocabulary
@@ -33,10 +34,11 @@ _FROM_THE_MAKER = {"maker": True, "datasheet": True, "makercopy": True, "firstha
 class Draft:
     def __init__(self, id: str, name: str, words: Vocabulary, problems: Problems) -> None:
         self.id, self.name, self.words, self.problems = id, name, words, problems
-        self.graph = read_graph([])
+        self.said: dict[Node, dict[Node, dict[Node, None]]] = {}  # an rdflib graph takes ten times as long to fill
         self.records: dict[str, list[IdentifiedNode]] = defaultdict(list)  # by class, in the order of the file
         self._places: dict[tuple[Node, Node | None], Place] = {}
         self._blanks = 0
+        self._makers: dict[str, bool] = {}  # whether each name that was read may be a maker's
 
     def place(self, node: Node, path: Node | None = None) -> Place:
         found = self._places.get((node, path))
@@ -44,7 +46,22 @@ class Draft:
         return found or self._places.get((node, None), Place())._replace(column=column)
 
     def text(self, node: Node, name: str) -> str:
-        return str(self.graph.value(node, FKB[name]) or "")
+        return str(self.value(node, _property(name)) or "")
+
+    def values(self, node: Node, path: Node) -> list[Node]:
+        return list(self.said.get(node, {}).get(path, ()))
+
+    def value(self, node: Node, path: Node) -> Node | None:
+        return next(iter(self.values(node, path)), None)
+
+    def graph(self) -> Graph:
+        graph = read_graph([])
+        for node, properties in self.said.items():
+            graph += [(node, path, value) for path, values in properties.items() for value in values]
+        return graph
+
+    def _say(self, node: Node, path: Node, value: Node) -> None:
+        self.said.setdefault(node, {}).setdefault(path, {})[value] = None
 
     def blank(self, place: Place) -> BNode:
         self._blanks += 1
@@ -60,7 +77,7 @@ class Draft:
             repeated = (URIRef(iri), None) in self._places  # it is reported once the names are checked
             node = URIRef(f"{iri}-{node}" if repeated else iri)
             self._places[node, None] = place
-        self.graph.add((node, RDF.type, FKB[kind]))
+        self._say(node, RDF.type, _property(kind))
         self.records[kind].append(node)
         return node
 
@@ -68,16 +85,21 @@ class Draft:
         self._places[node, path] = place
         for item in value if isinstance(value, list | tuple) else [value]:
             if item is not None:
-                self.graph.add((node, path, _term(item)))
+                self._say(node, path, _term(item))
+
+    def replace(self, node: Node, path: Node, value: Node | None) -> None:
+        self.said[node].pop(path, None)
+        if value is not None:
+            self._say(node, path, value)
 
     def write(self, node: Node, row: Row, **values: tuple[str, Value | Iterable[Value]]) -> None:
         """Each property comes with the column that it was read from."""
         for name, (column, value) in values.items():
-            self.add(node, FKB[name], value, row.entry.at(column))
+            self.add(node, _property(name), value, row.entry.at(column))
 
     def nested(self, parent: Node, name: str, row: Row, **values: tuple[str, Value | Iterable[Value]]) -> BNode:
         node = self.blank(row.entry.place)
-        self.graph.add((parent, FKB[name], node))
+        self._say(parent, _property(name), node)
         self.write(node, row, **values)
         return node
 
@@ -87,12 +109,12 @@ class Draft:
         title = ", ".join(filter(None, (self.name, place.sheet, f"row {place.row}" if place.row else None)))
         values = {RDF.type: FKB.Source, DCTERMS.title: title, SKOS.notation: self.name, FKB.rank: FKB.OwnFile}
         for path, value in values.items():
-            self.graph.add((node, path, _term(value)))
+            self._say(node, path, _term(value))
         return node
 
     def evidence(self, record: Node, place: Place, level: URIRef, addresses: Iterable[str] = ()) -> BNode:
         node = self.blank(place)
-        self.graph.add((record, FKB.evidence, node))
+        self._say(record, FKB.evidence, node)
         self.add(node, FKB.level, level, place)
         self.add(
             node, FKB.source, [self.source(place), *(URIRef(a) for a in addresses if _ADDRESS.fullmatch(a))], place
@@ -128,17 +150,22 @@ class Draft:
         if known := self.known_maker(name):
             return concept_node(known.id)
         name = company(name)
-        reading = description_reader(self.words.catalog).read(name)
-        others = [mention for mention in reading.makers if not mention.concept.id.startswith("own-")]
-        if len(name) < 2 or (reading.wholly_read and (others or not reading.makers)):
+        if not self._may_be_a_maker(name):
             self.problems.error(place, f"{name!r} is not a maker's name. Give the company that makes it.")
         node = URIRef(f"{namespaces.CONCEPT}own-{digest(fold(name))[:12]}")
-        if (node, None, None) not in self.graph:
+        if node not in self.said:
             self.add(node, RDF.type, FKB.Organisation, place)
             self.add(node, SKOS.prefLabel, name, place)
             self.add(node, SKOS.definition, "A maker named in one of your imports.", place)
             self.add(node, FKB.source, self.source(place), place)
         return node
+
+    def _may_be_a_maker(self, name: str) -> bool:
+        if name not in self._makers:
+            reading = description_reader(self.words.catalog).read(name)
+            others = [mention for mention in reading.makers if not mention.concept.id.startswith("own-")]
+            self._makers[name] = len(name) > 1 and not (reading.wholly_read and (others or not reading.makers))
+        return self._makers[name]
 
     def counts(self) -> Counts:
         count = {kind: len(nodes) for kind, nodes in self.records.items()}
@@ -147,15 +174,24 @@ class Draft:
         return Counts(parts, *others)
 
 
+@lru_cache(1024)
 def concept_node(id: str) -> URIRef:
     return URIRef(namespaces.CONCEPT + id)
 
 
+@lru_cache(1024)
+def _property(name: str) -> URIRef:
+    return FKB[name]
+
+
 def _term(value: object) -> Node:
-    if isinstance(value, Node):
-        return value
     if isinstance(value, Concept | FormFactor | Rate):
         return concept_node(value.id)
+    return value if isinstance(value, Node) else _literal(value)
+
+
+@lru_cache(1024, typed=True)
+def _literal(value: str | float | date) -> Literal:
     if isinstance(value, float):
         return Literal(int(value) if value.is_integer() else Decimal(f"{value:f}".rstrip("0")))
     return Literal(value)

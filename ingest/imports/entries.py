@@ -20,7 +20,7 @@ class Entry:
     headers: dict[str, str] = field(default_factory=dict)  # each meaning as the file spells it
 
     def at(self, column: str) -> Place:
-        return self.place._replace(column=self.headers.get(column, column))
+        return Place(self.place.sheet, self.place.row, self.headers.get(column, column))
 
 
 class Problems:

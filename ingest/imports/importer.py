@@ -10,6 +10,7 @@ from fabrickb.ingest.imports.draft import Draft
 from fabrickb.ingest.imports.entries import Place, Problems
 from fabrickb.ingest.imports.preview import preview
 from fabrickb.ingest.imports.reader import read_into
+from fabrickb.ingest.imports.writing import turtle_of
 from fabrickb.kb.base.clock import timestamp
 from fabrickb.kb.base.errors import BadInput, TooLarge, Unavailable
 from fabrickb.kb.documents.model import digest
@@ -54,7 +55,7 @@ def _attempt(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOp
     draft = Draft(id, name, Vocabulary(before.catalog), problems)
     format = read_into(draft, data, options, knowledge.settings, Corrector(draft, knowledge.builtin.catalog))
     _check_records(draft, before)
-    turtle = draft.graph.serialize(format="turtle")
+    turtle = turtle_of(draft.said)
     after = Snapshot([*others, (id, turtle.encode())])
     _check_names(draft, before, after)
     warn_of_orphans(current.catalog, after.catalog, problems)

@@ -55,8 +55,9 @@ def add_part(draft: Draft, row: Row) -> None:
 
 def _fill_from_description(row: Row) -> bool:
     """Whether the description gave anything that the other cells do not."""
-    catalog, reading = row.catalog, description_reader(row.catalog).read(row.text("description") or "")
-    if not reading.describes_a_part:
+    catalog, description = row.catalog, row.text("description")
+    reading = description_reader(catalog).read(description) if description else None
+    if reading is None or not reading.describes_a_part:
         return False
     part = described_part(reading, catalog.standards, catalog.as_described)
     _check_description(row, reading, part)

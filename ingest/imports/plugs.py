@@ -52,8 +52,7 @@ def check_form_factor(
 
 def named_rate(row: Row, name: str) -> Rate | None:
     rates, concept, key = row.catalog.standards.rates, row.words.named("generation", name), fold(name)
-    labelled = (rate for rate in rates.values() if fold(rate.label).replace("×", "X") == key)
-    return next(labelled, rates.get(concept.id) if concept else None) if name else None
+    return row.words.rates.get(key, rates.get(concept.id) if concept else None) if name else None
 
 
 def read_speeds(row: Row) -> Speeds:

@@ -23,7 +23,7 @@ def preview(draft: Draft, catalog: Catalog) -> list[str]:
     listed = defaultdict(list)
     for node in draft.records["Qualification"]:
         part = draft.text(node, "partName")
-        if minimums := sorted(map(str, draft.graph.objects(node, FKB.minFirmware))):
+        if minimums := sorted(map(str, draft.values(node, FKB.minFirmware))):
             part += f" from {listing(minimums, 'or')}"
         if draft.text(node, "condition"):
             part += " (with a condition)"

@@ -43,8 +43,8 @@ class Sifter:
         self._write(self._draft, entries, trial.problems if level else self._draft.problems)
         if level:
             record = self._draft.records["Part" if first.table == "parts" else "Host"][-1]
-            for evidence in list(self._draft.graph.objects(record, FKB.evidence)):
-                self._draft.graph.set((evidence, FKB.level, level))
+            for evidence in self._draft.values(record, FKB.evidence):
+                self._draft.replace(evidence, FKB.level, level)
         return True
 
     def free_names(self, names: list[str]) -> list[str]:
