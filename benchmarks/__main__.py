@@ -14,6 +14,7 @@ NAMES = (
     "quotes",
     "plans",
     "ingest",
+    "imports",
     "devices",
     "extraction",
     "answers",

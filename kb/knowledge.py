@@ -2,11 +2,12 @@
 
 import threading
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from fabrickb.kb.settings import Settings
 from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from fabrickb.kb.access.keys import Keys
@@ -48,6 +49,7 @@ class KnowledgeBase:
     def __init__(self, settings: Settings, builtin: Snapshot | None = None) -> None:
         self.settings = settings
         self.builtin = builtin or Snapshot()
+        self.snapshots = Snapshots(self.builtin)
         self._facts = _Facts(self.builtin)
         self._building, self._refreshing = threading.RLock(), threading.Lock()
         self._database: Database | None = None
@@ -56,11 +58,8 @@ class KnowledgeBase:
         self._search: Search | None = None
         self.refresh()
 
-    def refresh(self, expected: Snapshot | None = None) -> None:
-        """Swaps in a new snapshot if any process has changed the facts. Checks meanwhile use the old one.
-
-        A writer that has built a snapshot to check its change gives it as `expected`. It is used if it is right.
-        """
+    def refresh(self) -> None:
+        """Swaps in a new snapshot if any process has changed the facts. Checks meanwhile use the old one."""
         if self._database is None and not (self.settings.database_url or self.settings.database_file.exists()):
             return
         with self._refreshing:
@@ -70,7 +69,7 @@ class KnowledgeBase:
             from fabrickb.kb.documents.curation.facts import curated_facts
 
             decided = self.decisions.with_evidence()
-            curated = curated_facts(self.builtin, decided, self.imports.facts(), partial(self._snapshot_of, expected))
+            curated = curated_facts(self.builtin, decided, self.imports.facts(), self.snapshots.of)
             snapshot = curated.snapshot
             with self._building:
                 replaced, self._facts = self._facts, _Facts(snapshot, revision, decided.decisions, curated)
@@ -78,13 +77,6 @@ class KnowledgeBase:
                     self._search.use(snapshot)
             if replaced.sparql:
                 replaced.sparql.close()
-
-    def _snapshot_of(self, expected: Snapshot | None, turtle: list[tuple[str, bytes]]) -> Snapshot:
-        """A snapshot of the built-in facts and these. One that is at hand is not built again."""
-        for snapshot in (expected, self.snapshot, self.builtin):
-            if snapshot is not None and snapshot.extra == turtle:
-                return snapshot
-        return Snapshot(turtle) if turtle else self.builtin
 
     def remove_document(self, id_or_name: str) -> "Document":
         """Removes a document with its passages, its claims, and the facts that were accepted from it."""
@@ -198,7 +190,7 @@ class KnowledgeBase:
                     self._search = Search(self.snapshot, self.documents, models, Embeddings(self.database, models))
         return self._search
 
-    # The tables of the database, which keep no state of their own.
+    # The tables of the database.
 
     @cached_property
     def library(self) -> "Library":

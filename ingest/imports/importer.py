@@ -50,13 +50,13 @@ def _attempt(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOp
     current = knowledge.snapshot
     earlier = dict(current.extra).get(id)
     others = [imported for imported in current.extra if imported[0] != id]
-    before = _without_import(knowledge, others) if earlier else current
+    before = knowledge.snapshots.of(others) if earlier else current
 
     draft = Draft(id, name, Vocabulary(before.catalog), problems)
     format = read_into(draft, data, options, knowledge.settings, Corrector(draft, knowledge.builtin.catalog))
     _check_records(draft, before)
     turtle = turtle_of(draft.said)
-    after = Snapshot([*others, (id, turtle.encode())])
+    after = knowledge.snapshots.of([*others, (id, turtle.encode())])
     _check_names(draft, before, after)
     warn_of_orphans(current.catalog, after.catalog, problems)
     warn_of_idle_corrections(draft, after.catalog)
@@ -74,14 +74,9 @@ def _attempt(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOp
     elif not options.dry_run:
         if not knowledge.imports.put(record, turtle, data, revision):
             return None
-        knowledge.refresh(expected=after)
+        knowledge.refresh()
         report.status, report.kb_version = "replaced" if earlier else "added", knowledge.snapshot.version
     return report
-
-
-def _without_import(knowledge: KnowledgeBase, others: list[tuple[str, bytes]]) -> Snapshot:
-    """The facts with only the other imports."""
-    return Snapshot(others) if others else knowledge.builtin
 
 
 def _check_records(draft: Draft, before: Snapshot) -> None:

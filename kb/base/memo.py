@@ -1,10 +1,12 @@
 """Caches that end with the object they are about."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache, partial, wraps
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 
 def cached_on_owner(size: int) -> Callable[[F], F]:
@@ -24,3 +26,12 @@ def cached_on_owner(size: int) -> Callable[[F], F]:
         return cast(F, cached)
 
     return decorate
+
+
+def copy_without_caches(owner: T) -> T:
+    """A shallow copy, whose caches start empty and end with it."""
+    fresh = copy(owner)
+    for name in list(vars(fresh)):
+        if "." in name:
+            delattr(fresh, name)
+    return fresh

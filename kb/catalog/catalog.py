@@ -2,23 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from fabrickb.kb.catalog.codes import Codes
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.corrections import read_corrections
 from fabrickb.kb.catalog.host_names import HostNames, read_host_numberings
-from fabrickb.kb.catalog.hosts import Host, read_hosts
-from fabrickb.kb.catalog.names import NameIndex, fold
+from fabrickb.kb.catalog.hosts import Host
+from fabrickb.kb.catalog.names import fold
 from fabrickb.kb.catalog.numberings import Numbering, read_numberings
 from fabrickb.kb.catalog.own import OwnResults, is_imported, parts_named
-from fabrickb.kb.catalog.parts import Part, read_parts
-from fabrickb.kb.catalog.precedence import names_of, superseded_records
+from fabrickb.kb.catalog.parts import Part
+from fabrickb.kb.catalog.precedence import names_of
+from fabrickb.kb.catalog.record_sets import RecordSet, records_in_use
 from fabrickb.kb.catalog.standards import Standards
 from fabrickb.kb.catalog.statements import Statements, Subjects
 from fabrickb.kb.graph.provenance import Backing, Bibliography, Citation, Evidence, Level, Provenance
 from fabrickb.kb.graph.triples import Triples
+from fabrickb.ontology.namespaces import SOURCE
 
 # The "xxx" of "MCP7Y00-Nxxx", or the "xxxEyy" of a length with a gauge
 _LENGTH_CODE = re.compile(r"x+(?:[A-Z]?yy?z?)?")
@@ -26,15 +28,12 @@ STEM = 6  # the characters that a numbering pattern and its numbers must share
 
 
 class Catalog:
-    def __init__(self, triples: Triples, concepts: dict[str, Concept], bibliography: Bibliography) -> None:
-        self.concepts, self._triples = concepts, triples
-        self._bibliography = bibliography
-        self.standards = Standards(triples, concepts, bibliography)
-        self.parts = read_parts(triples, self.standards, bibliography)
-        self.hosts = read_hosts(triples, self.standards, bibliography)
-        self.superseded = superseded_records([*self.parts.values(), *self.hosts.values()])
-        for record in self.superseded:
-            del (self.parts if isinstance(record, Part) else self.hosts)[record.id]
+    def __init__(
+        self, triples: Triples, standards: Standards, bibliography: Bibliography, sets: Sequence[RecordSet]
+    ) -> None:
+        self.triples, self.bibliography = triples, bibliography
+        self.standards, self.concepts = standards, standards.concepts
+        self.parts, self.hosts, self.superseded, self.part_names = records_in_use(sets)
         self.corrections = read_corrections(triples, bibliography, self.hosts)
         self.members: dict[Concept, list[Host]] = defaultdict(list)
         self.other_builds: dict[str, list[Host]] = {}  # by the id of the server
@@ -43,16 +42,13 @@ class Catalog:
                 self.members[family].append(host)
             if host.build_of:
                 self.other_builds.setdefault(host.build_of, []).append(host)
-        self.part_names = NameIndex((name, part) for part in self.parts.values() for name in names_of(part))
-        self.part_names.add_ids(self.parts)
         self.host_names = HostNames(self._host_names(), self.hosts, read_host_numberings(triples, bibliography))
         self._add_own_names()
         successors = {old.id: new.id for old, new in self.superseded.items()}
         self.statements = Statements(triples, bibliography, Subjects(self.part_names, self.host_names, successors))
         self.own = OwnResults(triples, bibliography, self.part_names, self.host_names)
-        sources = {node.id: bibliography.citation(node) for node in triples.of_type("Source")}
-        self.as_described = _as_given("description", sources["request"])
-        self.as_read = _as_given("device", sources["device-output"])
+        self.as_described = _as_given("description", self._source("request"))
+        self.as_read = _as_given("device", self._source("device-output"))
 
     def name_of(self, part: Part) -> str:
         """A part's model, after its maker if another maker uses the same number."""
@@ -69,7 +65,7 @@ class Catalog:
         """The organisations that make, rebadge or copy hardware."""
         records: list[Part | Host] = [*self.parts.values(), *self.hosts.values()]
         makers = {record.maker for record in records} | {sold.maker for record in records for sold in record.rebadges}
-        makers.update(self.standards.concept(node, "maker") for node in self._triples.of_type("Numbering"))
+        makers.update(self.standards.concept(node, "maker") for node in self.triples.of_type("Numbering"))
         sellers = {"copy_suffix", "number_prefix", "sells_copies"}
         return [concept for concept in self.concepts.values() if concept in makers or concept.values.keys() & sellers]
 
@@ -82,12 +78,12 @@ class Catalog:
 
     @cached_property
     def codes(self) -> Codes:
-        return Codes(self._triples, self._bibliography)
+        return Codes(self.triples, self.bibliography)
 
     @cached_property
     def numberings(self) -> dict[str, Numbering]:
         """The codes of each maker's part numbers."""
-        return read_numberings(self._triples, self.standards, self._bibliography)
+        return read_numberings(self.triples, self.standards, self.bibliography)
 
     @cached_property
     def numbering(self) -> dict[str, list[tuple[re.Pattern[str], Part]]]:
@@ -99,11 +95,14 @@ class Catalog:
                 patterns[fold(part.model)[:STEM]].append((re.compile(pattern), part))
         return dict(patterns)
 
+    def _source(self, id: str) -> Citation:
+        return self.bibliography.citation(self.triples.named()[SOURCE + id])
+
     def _add_own_names(self) -> None:
         """An alias stands for a record's own name, never for another alias, so the order of imports does not matter."""
         self.part_names.mark_own(is_imported)
         self.host_names.mark_own(is_imported)
-        aliases = [(node.texts("alias")[0], node) for node in self._triples.of_type("Alias")]
+        aliases = [(node.texts("alias")[0], node) for node in self.triples.of_type("Alias")]
         parts = [(alias, parts_named(self.part_names, node.text("partName") or "")) for alias, node in aliases]
         hosts = [(alias, self.host_names.get(node.text("hostName") or "")) for alias, node in aliases]
         self.part_names.add_own(parts)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import final
 
-from fabrickb.kb.graph.provenance import Bibliography, Citation
+from fabrickb.kb.graph.provenance import OWN, Bibliography, Citation
 from fabrickb.kb.graph.triples import Node, Triples
-from fabrickb.ontology.namespaces import CONCEPT
+from fabrickb.ontology.namespaces import CONCEPT, SOURCE
 
 _DESCRIPTIVE = frozenset(
     ("type", "prefLabel", "altLabel", "hiddenLabel", "definition", "note", "notation", "source", "evidence")
@@ -60,7 +60,7 @@ def snake_case(name: str) -> str:
 
 def read_concepts(triples: Triples, bibliography: Bibliography) -> dict[str, Concept]:
     nodes = sorted(triples.under(CONCEPT), key=lambda node: node.id)
-    concepts = {node.id: _concept(node, bibliography) for node in nodes}
+    concepts = {node.id: read_concept(node, triples, bibliography) for node in nodes}
     for node in nodes:
         concept = concepts[node.id]
         for name in node.values.keys() - _DESCRIPTIVE:
@@ -81,18 +81,27 @@ def _relate(relations: dict[str, list[Concept]], name: str, other: Concept) -> N
         relations[name].append(other)
 
 
-def _concept(node: Node, bibliography: Bibliography) -> Concept:
+def _sources(node: Node, triples: Triples, bibliography: Bibliography) -> tuple[Citation, ...]:
+    """A maker that only imports name cites them all as one, and so stays the same as they come and go."""
+    sources = bibliography.cited(node)
+    if sources and all(source.rank == OWN for source in sources) and (imports := triples.get(f"{SOURCE}imports")):
+        return (bibliography.citation(imports),)
+    return sources
+
+
+def read_concept(node: Node, triples: Triples, bibliography: Bibliography) -> Concept:
+    """The concept without its relations."""
     literal = [name for name, values in node.values.items() if name not in _DESCRIPTIVE and isinstance(values[0], str)]
     return Concept(
         id=node.id,
         label=node.label,
-        types=tuple(snake_case(name) for name in node.texts("type")),
+        types=tuple(snake_case(name) for name in dict.fromkeys(node.texts("type"))),
         aliases=node.texts("altLabel"),
         wordings=node.texts("hiddenLabel"),
         definition=node.text("definition") or "",
         note=node.text("note"),
         notation=node.text("notation"),
-        sources=bibliography.cited(node),
+        sources=_sources(node, triples, bibliography),
         values={snake_case(name): node.texts(name) for name in literal},
         attributes={
             attribute.text("label") or "": attribute.text("value") or "" for attribute in node.nodes("attribute")

@@ -6,7 +6,7 @@ from typing import NamedTuple, final
 
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.parts import Rebadge, read_rebadges
-from fabrickb.kb.catalog.port_numbering import PortNumbering, read_port_numberings
+from fabrickb.kb.catalog.port_numbering import PortNumbering
 from fabrickb.kb.catalog.standards import ETHERNET, FormFactor, Rate, Standards
 from fabrickb.kb.graph.provenance import Bibliography, Provenance
 from fabrickb.kb.graph.triples import Node, Triples
@@ -149,8 +149,9 @@ class Host:
         return self.kind is HostKind.SYSTEM
 
 
-def read_hosts(triples: Triples, standards: Standards, bibliography: Bibliography) -> dict[str, Host]:
-    numberings = read_port_numberings(triples)
+def read_hosts(
+    triples: Triples, standards: Standards, bibliography: Bibliography, numberings: dict[str, list[PortNumbering]]
+) -> dict[str, Host]:
     return {node.id: _host(node, standards, bibliography, numberings) for node in triples.of_type("Host")}
 
 

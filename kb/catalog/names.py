@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -32,22 +32,43 @@ class NameIndex(Generic[T]):
     def __init__(self, names: Iterable[tuple[str, T]]) -> None:
         self._records: dict[str, list[T]] = {}
         self._spelling: dict[str, str] = {}
-        self._own: set[str] = set()
+        self._shared: set[str] = set()  # the keys that have had several records
+        self._is_own: Callable[[T], bool] = lambda _: False
         self._aliases: set[str] = set()
-        self._ids: dict[str, list[T]] = {}
+        self._ids: dict[str, T] = {}
+        self.add(names)
+
+    @staticmethod
+    def joined(indexes: Sequence["NameIndex[T]"]) -> tuple["NameIndex[T]", set[T]]:
+        """One index of several, and the records that share a name, whose names must be removed and added anew."""
+        whole, sharing = NameIndex[T](()), set[T]()
+        for index in indexes:
+            for key in index._shared | (whole._records.keys() & index._records.keys()):
+                sharing.update(whole._records.get(key, ()), index._records[key])
+            whole._records |= index._records
+            whole._spelling |= index._spelling
+        return whole, sharing
+
+    def add(self, names: Iterable[tuple[str, T]]) -> None:
         for name, record in names:
             key = fold(name)
-            records = self._records.setdefault(key, [])
-            if record not in records:
-                records.append(record)
-            self._spelling.setdefault(key, name)
+            records = self._records.get(key)
+            if records is None:
+                self._records[key], self._spelling[key] = [record], name
+            elif record not in records:
+                self._records[key] = [*records, record]  # another index may hold the same list
+                self._shared.add(key)
+
+    def remove(self, names: Iterable[str]) -> None:
+        for key in set(map(fold, names)):
+            del self._records[key], self._spelling[key]
 
     def get(self, name: str) -> list[T]:
-        return self._records.get(fold(name)) or self._ids.get(name, [])
+        return self._records.get(fold(name)) or ([self._ids[name]] if name in self._ids else [])
 
     def add_ids(self, records: dict[str, T]) -> None:
         """Makes each record's id a name for it, in that very spelling. Ids are never suggested."""
-        self._ids.update((key, [record]) for key, record in records.items())
+        self._ids = records
 
     def add_own(self, names: Iterable[tuple[str, list[T]]]) -> None:
         """Gives names the meanings that the user gave them, whatever else they mean."""
@@ -59,11 +80,13 @@ class NameIndex(Generic[T]):
                     self._aliases.add(key)
 
     def mark_own(self, is_own: Callable[[T], bool]) -> None:
-        """Notes the names that only the user's records have."""
-        self._own.update(key for key, records in self._records.items() if all(map(is_own, records)))
+        """Says which records are the user's."""
+        self._is_own = is_own
 
     def is_own(self, name: str) -> bool:
-        return fold(name) in self._own or self.is_alias(name)
+        """Whether a name is the user's alias, or one that only the user's records have."""
+        key = fold(name)
+        return key in self._aliases or (key in self._records and all(map(self._is_own, self._records[key])))
 
     def is_alias(self, name: str) -> bool:
         return fold(name) in self._aliases

@@ -8,12 +8,11 @@ from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import NameIndex, fold
 from fabrickb.kb.catalog.parts import Part
-from fabrickb.kb.graph.provenance import Bibliography, Citation, Provenance
+from fabrickb.kb.graph.provenance import OWN, Bibliography, Citation, Provenance
 from fabrickb.kb.graph.triples import Triples
 
 PASSED, FAILED, APPROVED, BANNED = "passed", "failed", "approved", "banned"
 UNNAMED = "unnamed-third-party"  # the maker of a part that is given without one
-OWN = "own"  # the rank of a file that the user imported
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, final
 
+from fabrickb.kb.base.memo import copy_without_caches
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.graph.provenance import Backing, Bibliography, Citation, Provenance
 from fabrickb.kb.graph.triples import Node, Triples
@@ -154,6 +155,12 @@ class Standards:
             )
             for node in triples.of_type("CableLimit")
         ]
+
+    def with_concepts(self, concepts: dict[str, Concept]) -> "Standards":
+        """The very same rates, form factors and optics, among more concepts."""
+        standards = copy_without_caches(self)
+        standards.concepts = concepts
+        return standards
 
     def concept(self, node: Node, name: str) -> Concept | None:
         key = node.text(name)

@@ -8,6 +8,7 @@ from fabrickb.kb.graph.titles import title_of
 from fabrickb.kb.graph.triples import Node
 
 LEAD = "lead"  # the level of evidence that no verdict may rest on
+OWN = "own"  # the rank of a file that the user imported
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Turtle as plain records. Oxigraph parses it, twenty times faster than rdflib."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import final
 
 import pyoxigraph
@@ -97,17 +97,41 @@ def _number(text: str) -> float:
 
 
 class Triples:
-    def __init__(self, turtle: Iterable[tuple[str, bytes]]) -> None:
-        """Reads (name, text) pairs. The name is used only to say which text is broken."""
+    def __init__(self, turtle: Iterable[tuple[str, bytes]], known: Mapping[str, Node] | None = None) -> None:
+        """Reads (name, text) pairs. The name is used only to say which text is broken.
+
+        A value that is among the `known` nodes of another graph is that very node. Those are never changed.
+        """
         self._nodes: dict[str, Node] = {}
         self._by_type: dict[str, list[Node]] = defaultdict(list)  # by the IRI of the class
         typed: list[tuple[Node, Node]] = []
         for name, text in turtle:
             try:
-                typed += self._read(text)
+                typed += self._read(text, known or {})
             except SyntaxError as error:
                 raise BadInput(f"{name} is not valid Turtle: {error}") from error
+        self._nodes = {iri: node for iri, node in self._nodes.items() if ":" in iri}  # without the blank nodes
+        self.stated_classes = {stated for _, stated in typed}
         self._classify(typed)
+
+    @classmethod
+    def joined(cls, graphs: Sequence["Triples"], shared: dict[str, Node]) -> "Triples":
+        """One graph of several that describe no node in common but the `shared` ones, which are given whole."""
+        whole = cls([])
+        for graph in graphs:
+            whole._nodes |= graph._nodes
+            whole.stated_classes |= graph.stated_classes
+            for iri, members in graph._by_type.items():
+                whole._by_type[iri] += members
+        whole._nodes |= shared
+        classes = {stated for node in shared.values() for stated in node.nodes("type")}
+        for iri in {above.iri for stated in classes for above in stated.superclasses()}:
+            whole._by_type[iri] = list(dict.fromkeys(shared.get(node.iri, node) for node in whole._by_type[iri]))
+        return whole
+
+    def named(self) -> Mapping[str, Node]:
+        """The nodes with an IRI that the texts describe or mention, but for the known ones that they only mention."""
+        return self._nodes
 
     def get(self, iri: str) -> Node | None:
         """The node, if anything is said of it."""
@@ -124,7 +148,7 @@ class Triples:
     def under(self, namespace: str) -> Iterator[Node]:
         return (node for iri, node in self._nodes.items() if node.values and iri.startswith(namespace))
 
-    def _read(self, text: bytes) -> list[tuple[Node, Node]]:
+    def _read(self, text: bytes, known: Mapping[str, Node]) -> list[tuple[Node, Node]]:
         """Adds the text's statements, and returns each node that it gives a class, with that class."""
         nodes, names, typed = self._nodes, dict[str, str | None](), []
 
@@ -137,7 +161,8 @@ class Triples:
             if name is None:
                 continue
             subject = node(quad.subject.value)
-            value = term.value if isinstance(term, pyoxigraph.Literal) else node(term.value)
+            written = term.value
+            value = written if isinstance(term, pyoxigraph.Literal) else known.get(written) or node(written)
             subject.values.setdefault(name, []).append(value)
             if name == "type" and isinstance(value, Node):
                 typed.append((subject, value))
@@ -145,13 +170,13 @@ class Triples:
 
     def _classify(self, typed: list[tuple[Node, Node]]) -> None:
         """Lists each node under its classes and all above them. A class such as fkb:Switch also gives its kind."""
-        superclasses = {stated: stated.superclasses() for stated in {stated for _, stated in typed}}
+        superclasses = {stated: stated.superclasses() for stated in self.stated_classes}
         members: dict[Node, dict[Node, None]] = defaultdict(dict)
         for node, stated in typed:
             for above in superclasses[stated]:
                 members[above][node] = None
         for above, nodes in members.items():
             self._by_type[above.iri] = list(nodes)
-            if (kind := above.node("hasValue")) and above.node("onProperty") is self._nodes.get(f"{FKB}kind"):
+            if (kind := above.node("hasValue")) and above.text("onProperty") == "kind":
                 for node in nodes:
                     node.values.setdefault("kind", [kind])

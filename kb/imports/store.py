@@ -11,12 +11,13 @@ from fabrickb.kb.base.wording import shorten
 from fabrickb.kb.imports.model import Counts, Import
 from fabrickb.kb.store import audit
 from fabrickb.kb.store.database import FACTS, Database, raise_counter, read_counter
-from fabrickb.kb.store.tables import ImportRow
+from fabrickb.kb.store.tables import CounterRow, ImportRow
 
 
 class Imports:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._texts: dict[tuple[str, str, str, int], bytes] = {}  # as `facts` last gave them
 
     def all(self) -> list[Import]:
         query = select(ImportRow).options(defer(ImportRow.file), defer(ImportRow.turtle))  # type: ignore[arg-type]
@@ -36,9 +37,16 @@ class Imports:
             return _row(session, id_or_name).turtle
 
     def facts(self) -> list[tuple[str, bytes]]:
-        """The Turtle of every import, under its id."""
+        """The Turtle of every import, under its id. Only those that were written since the last call are fetched."""
+        texts = {}
         with self._database.reading() as session:
-            return sorted((id, text.encode()) for id, text in session.exec(select(ImportRow.id, ImportRow.turtle)))
+            writes = dict(session.exec(select(CounterRow.name, CounterRow.value)).all())
+            for id, sha256, time in session.exec(select(ImportRow.id, ImportRow.sha256, ImportRow.imported_at)).all():
+                key = id, sha256, time, writes.get(_counter_of(id), 0)
+                if text := self._texts.get(key) or _turtle(session, id):
+                    texts[key] = text
+        self._texts = texts
+        return sorted((key[0], text) for key, text in texts.items())
 
     def put(self, record: Import, turtle: str, file: bytes, checked_at: int) -> bool:
         """Adds or replaces an import, unless the facts have changed since the revision that it was checked against."""
@@ -49,6 +57,7 @@ class Imports:
                 return False
             session.merge(row)
             audit.record(session, "import.add", record.name)
+            raise_counter(session, _counter_of(record.id))
             raise_counter(session, FACTS)
         return True
 
@@ -59,6 +68,16 @@ class Imports:
             audit.record(session, "import.delete", row.name)
             raise_counter(session, FACTS)
             return _record(row)
+
+
+def _counter_of(id: str) -> str:
+    """It counts an import's writes, since one file may be imported twice in a second with different options."""
+    return f"import-{id}"
+
+
+def _turtle(session: Session, id: str) -> bytes:
+    """Empty if the import has just been deleted."""
+    return (session.exec(select(ImportRow.turtle).where(col(ImportRow.id) == id)).first() or "").encode()
 
 
 def _row(session: Session, key: str) -> ImportRow:

@@ -145,7 +145,7 @@ def test_a_service_frees_the_catalog_that_an_import_replaced(load, knowledge, ch
     free, catalog = garbage_collector(knowledge, lambda: True), knowledge.snapshot.catalog
     for module in ("EX-200", "400G OSFP DR4 InfiniBand", "MMA4Z00-NS400"):
         check(module, "our QM9700 switch", fiber="10 m OM4 MPO-12 APC", far_module="MMA4Z00-NS", far_host="QM9700")
-    held = [weakref.ref(each) for each in (catalog, catalog.standards, *catalog.concepts.values())]
+    held = [weakref.ref(each) for each in (catalog, catalog.standards, catalog.triples, catalog.part_names)]
     del catalog
     gc.collect()  # ages them, as in a service that has run for a while
     load(BAN, "bans.csv")

@@ -15,6 +15,7 @@ from fabrickb.kb.documents.curation.part_facts import part_turtle
 from fabrickb.kb.documents.curation.part_fields import BadField
 from fabrickb.kb.documents.curation.proposals import proposal_of
 from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.snapshots import ACCEPTED_CLAIMS, ACCEPTED_PARTS
 from fabrickb.ontology.namespaces import PREFIXES
 
 Texts = list[tuple[str, bytes]]
@@ -23,6 +24,7 @@ Texts = list[tuple[str, bytes]]
 class CuratedFacts(NamedTuple):
     snapshot: Snapshot
     figures: ClaimedFigures
+    unclaimed: Snapshot | None = None  # the facts without the claims, kept so that the next change can reuse them
 
 
 def curated_facts(
@@ -37,7 +39,7 @@ def curated_facts(
     accepted = [SourcedClaim(corrected(base, claim, decided.decisions[claim.id]), source) for claim, source in claims]
     figures = ClaimedFigures(base.catalog, accepted)
     turtle = "".join(acceptance_turtle(claim) for claim, _ in accepted) + figures.turtle
-    return CuratedFacts(snapshot_of(parts + _named("accepted claims", turtle) + imports), figures)
+    return CuratedFacts(snapshot_of(parts + _named(ACCEPTED_CLAIMS, turtle) + imports), figures, base)
 
 
 def _named(name: str, turtle: str) -> Texts:
@@ -52,7 +54,7 @@ def _parts(builtin: Snapshot, decided: Decided) -> Texts:
         proposal = proposal_of(builtin.catalog, row, document, decided.decisions[row.id])
         with suppress(BadField):  # such a part is left out, and its proposal's notice says why
             turtle += part_turtle(builtin.catalog, proposal, document)
-    return _named("accepted parts", turtle)
+    return _named(ACCEPTED_PARTS, turtle)
 
 
 def _claims(builtin: Snapshot, decided: Decided) -> list[tuple[Claim, str]]:
