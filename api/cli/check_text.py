@@ -79,6 +79,7 @@ def show_modules(result: Identified) -> None:
 def _module_values(module: Module) -> dict[str, object]:
     """A module's fields. Of one read from a device, an absent InfiniBand rate and a bad checksum are spelt out."""
     values = vars(module) | {"catalog": module.catalog and module.catalog.summary}
+    del values["_words"]
     if module.format:
         command = values.pop("infiniband_command")
         if module.infiniband_rates is None:

@@ -40,7 +40,7 @@ def check(
         Path | None,
         typer.Option(help="Take the module from this device output, and give only HOST; - for standard input."),
     ] = None,
-    select: Annotated[str | None, typer.Option(help="The port or the part number of one module in the dump.")] = None,
+    select: Annotated[str | None, typer.Option(help="One module's port, part number or place, as '#2'.")] = None,
     heat_sink: Annotated[str | None, typer.Option(help="finned or flat, which a dump does not show.")] = None,
     json: Json = False,
 ) -> None:

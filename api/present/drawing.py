@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from fabrickb.kb.base.wording import number
+from fabrickb.kb.browse.lookup import host_key
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import CABLES
 from fabrickb.kb.compatibility.engine.cases import Case, resolve
@@ -91,13 +92,13 @@ class _Row:
 
 def _row(catalog: Catalog, case: Case, judged: Judged, read: Module | None) -> _Row:
     request = case.request
-    host, far_host = _host(case.host, judged.ports), _host(case.far_host, judged.far_ports)
+    host, far_host = _host(catalog, case.host, judged.ports), _host(catalog, case.far_host, judged.far_ports)
     module = Spot("module", judged.module, "as the device read it") if read else _part(catalog, case.parts["module"])
     cage, far_cage, whole = Spot("joint"), Spot("joint"), Spot("link")
     row = _Row([host, cage, module], whole, span=whole)
-    if host.key or host.detail:
+    if host.name and not host.unrecognised:
         row.cages["near"] = cage
-    if far_host.key or far_host.detail:
+    if far_host.name and not far_host.unrecognised:
         row.cages["far"] = far_cage
     if _is_one_cable(case, read):
         module.kind, row.span = "cable", module
@@ -149,12 +150,12 @@ def _spellings(case: Case, *, module_was_read: bool) -> list[tuple[str, str, Che
     return spellings
 
 
-def _host(found: HostMatch | None, ports: str | None) -> Spot:
+def _host(catalog: Catalog, found: HostMatch | None, ports: str | None) -> Spot:
     if found is None or not found.hosts:
         return Spot("host", found and found.text, unrecognised=found is not None)
     if found.family:
-        return Spot("host", found.family, f"a family of {len(found.hosts)}")
-    return Spot("host", found.hosts[0].model, ports, f"host:{found.hosts[0].id}")
+        return Spot("host", found.family, f"a family of {len(found.hosts)}", host_key(catalog, found))
+    return Spot("host", found.hosts[0].model, ports, host_key(catalog, found))
 
 
 def _part(catalog: Catalog, found: PartMatch | None, kind: Kind = "module") -> Spot:

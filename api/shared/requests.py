@@ -81,7 +81,7 @@ class CheckBatchBody(Body):
 
 class DumpCheckBody(_CheckContext):
     text: Annotated[str, StringConstraints(strip_whitespace=False)] = Field(description="Pasted device output")
-    select: OptionalName = Field(default=None, description="The port or the part number of one module among several")
+    select: OptionalName = Field(default=None, description="The port, part number or place (#2) of one of several")
     heat_sink: Literal["finned", "flat"] | None = Field(default=None, description="The memory does not show it")
 
     def request(self) -> CheckRequest:

@@ -50,6 +50,11 @@ class Form:
                 texts.append(text.rstrip() if "\n" in text.strip() else text.strip())
         return texts
 
+    def pasted(self, name: str) -> str:
+        """A field's text with its last line end, by which device output shows that it was not cut short."""
+        text, sent = self.values.get(name, ""), self._sent.get(name)
+        return f"{text}\n" if text and isinstance(sent, str) and sent[-1:].isspace() else text
+
     def has(self, name: str) -> bool:
         """Whether the field was sent, even blank."""
         return name in self._sent

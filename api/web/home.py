@@ -14,12 +14,13 @@ from fabrickb.api.web.addresses import address, record_address
 from fabrickb.api.web.devices import modules_page
 from fabrickb.api.web.examples import DEVICE_OUTPUT, PART_NUMBERS, QUESTIONS
 from fabrickb.api.web.forms import FilledForm, Form
+from fabrickb.api.web.next_steps import after_check, catalog_lists, close_pages, respelt_questions
 from fabrickb.api.web.rendering import render
 from fabrickb.api.web.routing import page_router, see_other
 from fabrickb.ingest.devices.identify import identify
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.browse.filters import SearchFilter
-from fabrickb.kb.browse.lookup import hardware_named, label_of, lists_modules
+from fabrickb.kb.browse.lookup import hardware_named, label_of, list_with_stem, lists_modules
 from fabrickb.kb.knowledge import KnowledgeBase
 
 router = page_router()
@@ -36,7 +37,7 @@ def home(request: Request, form: FilledForm) -> Response:
 @allow("read", load="questions")
 def submit_box(request: Request, form: FilledForm, knowledge: Knowledge) -> Response:
     """Device output is answered here, so that it stays out of addresses. Anything else is sent to an address."""
-    text = form.values.get("q", "")
+    text = form.pasted("q")
     with form.attempt():
         found = identify(knowledge.snapshot, text)
         if lists_modules(text, found):
@@ -79,26 +80,34 @@ def _context(form: Form) -> str | None:
 def _answer_page(
     request: Request, form: Form, knowledge: KnowledgeBase, question: str, context: str | None
 ) -> Response:
+    snapshot = knowledge.snapshot
+    if not context and (listed := list_with_stem(snapshot, knowledge.browser.words, question)):
+        return see_other(f"/{listed}", q=question)
     answer = knowledge.answerer.ask(question, context=context)
     link = address("/ask", q=question, context=context)
     if answer.read_as:
         question = form.values["q"] = answer.read_as  # the top box has no context, so it gets the whole question
-    mentioned = {entity.key: entity.label for entity in knowledge.snapshot.entities.find(question, prose=False)}
-    asked, layout = answer.check_request, None
+    mentioned = {entity.key: entity.label for entity in snapshot.entities.find(question, prose=False)}
+    asked, layout, steps = answer.check_request, None, []
     if asked and answer.check:
-        layout = lay_out(knowledge.snapshot.catalog, asked, answer.check)
+        layout, steps = lay_out(snapshot.catalog, asked, answer.check), after_check(snapshot, asked, answer.check)
+    elif answer.verdict == "unknown" or not answer.answered:
+        steps = respelt_questions(snapshot, question, answer.answer)
+        steps = steps or catalog_lists(knowledge, question) or close_pages(snapshot, question)
     shown = {"answer": answer, "mentioned": mentioned, "asked": asked, "layout": layout, "link": link}
-    return render(request, "answer.html", form=form, question=question, **shown)
+    return render(request, "answer.html", form=form, question=question, steps=steps, **shown)
 
 
 @router.get("/search")
 @allow("read", load="questions")
 async def search(request: Request, form: FilledForm, knowledge: Knowledge) -> Response:
-    found = wanted = None
+    found = wanted = steps = None
     name_of = partial(label_of, knowledge.snapshot)
     with form.attempt():
         if "q" in form.values:
             wanted = form.read(SearchFilter)
             asked = wanted.q, wanted.kind, wanted.limit, wanted.offset
             found = await run_with_models(request, lambda: knowledge.search.search(*asked))
-    return render(request, "search.html", form.status, form=form, found=found, wanted=wanted, name_of=name_of)
+            steps = await run_in_threadpool(catalog_lists, knowledge, wanted.q)
+    shown = {"found": found, "wanted": wanted, "steps": steps, "name_of": name_of}
+    return render(request, "search.html", form.status, form=form, **shown)

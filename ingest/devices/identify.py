@@ -59,7 +59,7 @@ def _described(snapshot: Snapshot, text: str) -> list[Module]:
         number = module.part_number or ""
         if number in words and not module.catalog and not form_factor_reader(snapshot.catalog).first_printed(number):
             module.part_number = None
-    return modules
+    return [replace(module, _words=None) for module in modules] if port_rows else modules
 
 
 def file_text(snapshot: Snapshot, data: bytes, name: str) -> str:

@@ -6,14 +6,18 @@ from typing import Annotated
 from pydantic import Field
 
 from fabrickb.kb.base.paging import Page, Paging, paged
+from fabrickb.kb.browse.lookup import host_key
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import FIBER
 from fabrickb.kb.compatibility.engine.cases import resolve
 from fabrickb.kb.compatibility.results import CheckRequest, Protocol, Support, Verdict
 from fabrickb.kb.compatibility.rulebook import CONDITIONAL
+from fabrickb.kb.compatibility.rules.misplaced import not_found
 from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_host, resolve_part
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+_OTHER_FIELD = {"name/host-as-part": "host", "name/part-as-host": "part"}
 
 
 class MatrixFilter(Paging):
@@ -69,6 +73,38 @@ def matrix(snapshot: Snapshot, wanted: MatrixFilter) -> Matrix:
     page = paged(rows, wanted.limit, wanted.offset)
     filled = [(row, [cell(request(row, column)) for column in columns]) for row in page.items]
     return Matrix(columns, Page(filled, page.total), by_host)
+
+
+@dataclass
+class UnknownName:
+    """A name of a matrix that was not understood."""
+
+    field: str  # "part" or "host"
+    name: str
+    reason: str
+    suggestions: tuple[str, ...]
+    belongs_in: str | None  # the other field, if the name is of that kind
+
+
+def unknown_names(snapshot: Snapshot, wanted: MatrixFilter) -> list[UnknownName]:
+    catalog, unknown = snapshot.catalog, []
+    named: list[tuple[str, str, PartMatch | HostMatch]] = []
+    named += [("host", name, resolve_host(catalog, name)) for name in dict.fromkeys(wanted.host)]
+    named += [("part", name, resolve_part(catalog, name)) for name in dict.fromkeys(wanted.part)]
+    for field, name, found in named:
+        if not (found.hosts if isinstance(found, HostMatch) else found.part):
+            result = not_found(catalog, found)
+            reason = snapshot.rules.message(result)
+            unknown.append(UnknownName(field, name, reason, found.suggestions, _OTHER_FIELD.get(result.key)))
+    return unknown
+
+
+def record_key(snapshot: Snapshot, name: str, *, is_host: bool) -> str | None:
+    """The key of the record that a heading names. A description and a copy have none."""
+    if is_host:
+        return host_key(snapshot.catalog, resolve_host(snapshot.catalog, name))
+    found = resolve_part(snapshot.catalog, name)
+    return f"part:{found.part.id}" if found.part and found.match == "number" else None
 
 
 def _host_names(catalog: Catalog) -> set[str]:

@@ -1,7 +1,9 @@
 """What a text itself says of the modules in it, beside what the catalog says of their numbers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from pydantic.json_schema import SkipJsonSchema
 
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import FIBER, Part
@@ -57,6 +59,12 @@ class Module:
     applications: tuple[str, ...] = ()
     checksum_ok: bool | None = None
     infiniband_command: str | None = None  # what to run, where `infiniband_rates` is null
+    _words: SkipJsonSchema[str | None] = field(default=None, compare=False, repr=False)  # kept out of the JSON
+
+    @property
+    def check_as(self) -> str | None:
+        """What to give a check for a described module: all its words, since the number alone may be the original's."""
+        return self._words or self.part_number
 
 
 @dataclass
@@ -127,6 +135,7 @@ def _module(catalog: Catalog, found: PartMatch) -> Module:
         catalog=part_record(original, catalog.concepts) if original else None,
         suggestions=found.suggestions,
         warnings=_warnings(found, original),
+        _words=found.text,
     )
 
 

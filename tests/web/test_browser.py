@@ -164,3 +164,15 @@ def test_a_review_needs_no_script(browser, site, quote):
         tab.set_input_files("input[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": quote().encode()})
         press(tab, "Review")
         expect(verdict(tab)).to_have_text("Reject")
+
+
+def test_the_matrix_keeps_its_headings_and_shows_every_column_on_a_phone(tab):
+    tab.goto("/matrix?host=QM9700&host=SN5600&host=QM8700&host=MCX75310AAS-NEAT")
+    tab.locator(".matrix").last.scroll_into_view_if_needed()
+    expect(tab.get_by_role("columnheader", name="SN5600")).to_be_in_viewport()
+
+    tab.set_viewport_size({"width": 375, "height": 700})
+    row = tab.locator(".matrix").first
+    row.scroll_into_view_if_needed()
+    for badge in row.locator(".badge").all():
+        expect(badge).to_be_in_viewport(ratio=0.99)
