@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from fabrickb.ingest.formats.encoding import TERMINAL_CODE
@@ -37,8 +38,9 @@ def read_all_reduce(text: str) -> AllReduceRun:
     lines = [_without_log(line, hosts) for line in lines]
     _check_test(lines)
     _check_one_run(lines, ranks)
-    finished = any(_SUMMARY in line for line in lines)
-    rows, unread = read_table(lines, finished=finished)
+    before_summary = list(takewhile(lambda line: _SUMMARY not in line, lines))
+    finished = len(before_summary) < len(lines)
+    rows, unread = read_table(before_summary, finished=finished)
     if not rows:
         failure = next(filter(None, map(_FAILURE.search, lines)), None)
         remedy = f"The test stopped with “{failure[0]}”." if failure else "Give all that all_reduce_perf printed."

@@ -10,7 +10,8 @@ _HEADER = re.compile(r"\b(?:size count|bytes N) type (.*)")  # "size count type 
 _TYPE = r"u?int\d*|char|half|float|double|bfloat16|f8e\dm\d"  # "float"
 _OPERATION = r"sum|prod|max|min|avg|mulsum|none"  # "sum"
 # "1048576 262144 float"
-_ROW_START = re.compile(rf"(?<![\w.,])(\d{{1,15}}) \d{{1,15}} (?:(?:{_TYPE})\b|\w+(?= (?:{_OPERATION})\b))")
+_ROW_START = re.compile(rf"(?<![\w.,+])(\d{{1,15}}) \d{{1,15}} (?:(?:{_TYPE})\b|\w+(?= (?:{_OPERATION})\b))")
+_ROW_MIDDLE = re.compile(rf"\b(?:{_TYPE}) (?:{_OPERATION}) -?\d")  # "float sum -1"
 _FIGURE = re.compile(r"\d{1,12}(?:[.,]\d{1,9})?(?:e[+-]?\d{1,2})?|N/A")  # "185.20", "2e-07"
 _COUNT = re.compile(r"\d+|\d(?:[.,]\d+)?e\+?\d+|N/A")  # "12", "1.04858e+06"
 _TIMES = ("time", "cputime")
@@ -91,17 +92,19 @@ def _printed_rows(lines: list[str]) -> list[tuple[int, list[str]]]:
     for line in lines:
         if start := _ROW_START.search(line):
             rows.append((int(start[1]), line[start.end() :].split()))
+        elif _ROW_MIDDLE.search(line):  # its size cannot be read
+            rows.append((0, []))
         elif rows:
             rows[-1][1].extend(_figures_carried_over(line))
     return rows
 
 
 def _figures_carried_over(line: str) -> list[str]:
-    """A run's figures are printed together, after any prefix from the launcher."""
+    """A run's figures are printed together, after any prefix from the launcher. A list of ranks has no decimals."""
     words = line.split()
     first = next((place for place, word in enumerate(words) if _FIGURE.fullmatch(word)), len(words))
     figures = list(takewhile(_FIGURE.fullmatch, words[first:]))
-    return figures if len(figures) > len(_SPEEDS) else []
+    return figures if len(figures) > len(_SPEEDS) and not "".join(figures).isdecimal() else []
 
 
 def _row(size_bytes: int, cells: list[str], layouts: list[_Layout]) -> Row | None:

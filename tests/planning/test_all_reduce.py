@@ -60,6 +60,7 @@ LAYOUTS = {
     "log after a row": printed().replace("0\n", f"0{LOG}\n\n").replace(f"A100{LOG}", "A100"),
     "log inside a row, under srun": re.sub(r"(?m)^", " 0: ", printed().replace("-1", f"-1{LOG}\n")),
     "tag inside a row": printed().replace("-1", "-1[1,0]<stdout>:"),
+    "other figures around it": printed().replace("# Out", "Ring 00 : 0 1 2 3\n# Out") + "load 0.52 0.48 0.40 2\n",
     "folder named like a test": "$ cd /opt/network_perf\n" + printed(),
 }
 
@@ -77,6 +78,11 @@ def test_wrong_values_are_found_in_either_run(columns, wrong):
     around = printed(columns, wrong="?").split("?")
     for place in range(1, len(around)):
         assert read_all_reduce("0".join(around[:place]) + wrong + "0".join(around[place:])).wrong_values
+
+
+def test_a_row_whose_size_cannot_be_read_is_counted():
+    run = read_all_reduce(printed().replace("4294967296", "4.29E+09"))
+    assert (len(run.sizes), run.unread_rows) == (1, 1)
 
 
 def test_old_versions_report_wrong_values_in_their_summary():
