@@ -19,6 +19,8 @@ def garbage_collector(base: KnowledgeBase, is_quiet: Callable[[], bool]) -> Call
 
     def free() -> None:
         nonlocal version
+        if base.search.loading:  # all that growth is the models', and lasts
+            return
         earlier, version = version, base.snapshot.version
         collections.tend(quiet=is_quiet(), facts_changed=version != earlier)
 

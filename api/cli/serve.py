@@ -7,6 +7,7 @@ import typer
 
 from fabrickb.api.cli.common import opened
 from fabrickb.api.runtime import polling
+from fabrickb.kb.base import memory
 from fabrickb.kb.base.processes import share_cores
 
 app = typer.Typer()
@@ -21,7 +22,8 @@ def serve(
 ) -> None:
     """Serve the HTTP API and the web pages."""
     share_cores(workers)
-    from fabrickb.api.server import run
+    with memory.importing():
+        from fabrickb.api.server import run
 
     if root_path is not None:
         os.environ["FABRICKB_ROOT_PATH"] = root_path  # each worker reads the settings itself

@@ -25,6 +25,17 @@ def exempt_loaded_objects() -> None:
 
 
 @contextmanager
+def importing() -> Iterator[None]:
+    """For large libraries, which make many objects that last and no garbage. The collector never searches them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        exempt_loaded_objects()
+        gc.enable()
+
+
+@contextmanager
 def short_pauses() -> Iterator[None]:
     """Lets a check through while another thread works. Full collections are left to `FullCollections`."""
     thresholds, interval = gc.get_threshold(), sys.getswitchinterval()

@@ -5,6 +5,8 @@ import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -39,16 +41,22 @@ class _Lazy:
     def _from_cache_or_hub(self) -> Any:
         if Path(self.name).is_absolute() and not Path(self.name).is_dir():  # known without seconds of imports
             raise FileNotFoundError("there is no such folder")
-        _quieten()
+        _import_libraries()
         try:
             return self._load(self.name, True)
         except (OSError, ValueError):
             return self._load(self.name, False)
 
 
-def _quieten() -> None:
+@cache
+def _import_libraries() -> None:
+    """Imports them once, and turns off their progress bars and notices."""
+    with memory.importing():
+        import_module("sentence_transformers")
+    from tqdm import tqdm
     from transformers.utils import logging as transformers_logging
 
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which Python reports as leaked when a worker ends
     transformers_logging.disable_progress_bar()
     for name in ("sentence_transformers", "transformers", "huggingface_hub"):
         logging.getLogger(name).setLevel(logging.ERROR)
