@@ -31,8 +31,8 @@ class Snapshot:
         turtle = [*with_corrections(built_in, extra), *extra]
         triples, bibliography = Triples(turtle), Bibliography()
         standards = Standards(triples, read_concepts(triples, bibliography), bibliography)
-        self.records = RecordSet(triples, standards, bibliography, read_port_numberings(triples))
-        catalog = Catalog(triples, standards, bibliography, [self.records])
+        records = RecordSet(triples, standards, bibliography, read_port_numberings(triples))
+        catalog = Catalog(triples, standards, bibliography, [records])
         self._hold(extra, version_of(version, [hashlib.sha256(text).digest() for _, text in extra]), turtle, catalog)
 
     @classmethod

@@ -69,7 +69,7 @@ class Snapshots:
             version=version_of(self._builtin.version, [layer.digest for layer in layers]),
             turtle=[*core.turtle, *extra[len(bound) :]],
             catalog=Catalog(triples, standards, bibliography, record_sets),
-            pieces=[core, *layers, *record_sets],
+            pieces=[core, *layers],
         )
 
     def _layer(self, name: str, text: bytes) -> Layer:
@@ -92,7 +92,7 @@ class Snapshots:
 
     def _records(self, graph: Triples, standards: Standards) -> RecordSet:
         if graph is self._builtin.triples:
-            return self._builtin.records
+            return self._builtin.catalog.record_sets[0]
         makers = [standards.concepts[node.id] for node in own_makers(graph).values()]
         return self._once(
             ("records", id(graph), *makers),  # the set holds its graph; a key would keep it for one more collection

@@ -31,7 +31,7 @@ class Catalog:
     def __init__(
         self, triples: Triples, standards: Standards, bibliography: Bibliography, sets: Sequence[RecordSet]
     ) -> None:
-        self.triples, self.bibliography = triples, bibliography
+        self.triples, self.bibliography, self.record_sets = triples, bibliography, sets
         self.standards, self.concepts = standards, standards.concepts
         self.parts, self.hosts, self.superseded, self.part_names = records_in_use(sets)
         self.corrections = read_corrections(triples, bibliography, self.hosts)

@@ -23,6 +23,8 @@ from fabrickb.kb.snapshots import Snapshots
 
 COLUMNS = "part,maker,kind,form_factor,rates,max_power_w\n"
 PARTS = COLUMNS + "EX-200,Example,transceiver,QSFP56,HDR,4.5\nEX-100,Example,transceiver,QSFP28,100GbE,3\n"
+ALIKE = "part,maker,kind,form_factor,rates,length_m\n"
+ALIKE += "".join(f"AL-{number},NVIDIA,dac,QSFP28,100GbE,{1 + number % 2}\n" for number in range(9, 0, -1))
 SERIES = """part:dac a fkb:PassiveCopper ; fkb:model "EX-DAC" ; fkb:maker "EXAMPLE" ; fkb:protocol c:infiniband ;
     fkb:rate c:hdr ; fkb:plug [ fkb:formFactor c:qsfp56 ] .
 part:two a fkb:Variant ; fkb:variantOf part:dac ; fkb:model "EX-DAC-2M" ; fkb:lengthM 2 .
@@ -66,6 +68,7 @@ def contents(snapshot):
         "nodes": {node.iri: statements(node) for node in triples.under("")},
         "classes": {node.iri: list(map(term, triples.of_class(node.iri))) for node in triples.under("urn:fabrickb:t")},
         "statements": plain([catalog.statements.all, catalog.own.all], catalog),
+        "candidates": plain(snapshot.checker.candidates.parts, catalog),
         "checks": [
             snapshot.checker.check(CheckRequest(name, host)) for name in MODULES for host in ("QM8700", "SN2700")
         ],
@@ -90,6 +93,8 @@ def test_imports_that_come_and_go(load, knowledge, root):
     part = next(part for part in catalog.parts.values() if part.generated and part.maker.id == "cisco")
     load(PARTS, "a.csv")
     load(SERIES, "series.ttl")
+    load(ALIKE, "alike.csv")
+    load("Transceiver,Switch\nAL-7,SN2700\n", "listed.csv", maker="NVIDIA")
     load(COLUMNS + "EX-200,Other,transceiver,QSFP56,HDR,5\n", "rival.csv")
     load(COLUMNS + f"{part.model},Cisco,transceiver,QSFP28,100GbE,3\nMMA4Z00-NS,NVIDIA,dac,QSFP56,HDR,1\n", "same.csv")
     load("alias,part\nOURS-1,EX-100\n", "names.csv")
@@ -97,6 +102,7 @@ def test_imports_that_come_and_go(load, knowledge, root):
     load((root / "examples" / "own-hardware.yaml").read_bytes(), "own.yaml")
     first = knowledge.snapshot
     held = assert_as_if_built_whole(first)
+    assert "AL-7" in [part.model for part in first.checker.candidates.parts]
     assert {record.model for record in first.catalog.superseded} >= {part.model, "MMA4Z00-NS"}
 
     load("part,protocols,max_power_w\nQSFP-100G-SR4-S,both,2.25\n", "fix.csv", correction=True)

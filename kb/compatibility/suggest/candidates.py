@@ -12,6 +12,7 @@ from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.parts import CABLES, FIBER, TRANSCEIVER, Part, Plug
 from fabrickb.kb.catalog.standards import OpticalStandard
+from fabrickb.kb.compatibility.suggest.shortlist import shortlist
 from fabrickb.kb.graph.provenance import Provenance
 
 Makers = frozenset[Concept | None]
@@ -59,7 +60,7 @@ class CandidateParts:
         """One entry for each part or range of lengths, the best attested first."""
         host_makers = {host.maker for host in self._catalog.hosts.values()}
         alike: dict[object, list[Part]] = defaultdict(list)
-        for part in self._catalog.parts.values():
+        for part in shortlist(self._catalog, max(_OF_A_MAKER, _OF_THE_REST)):
             if part.variant_of is None and part.at_least(None) and "lead" not in _levels(part.provenance):
                 maker = part.maker if part.maker in host_makers else None
                 alike[part.kind, part.plug, part.far_plug, part.protocols, part.optics, maker].append(part)
