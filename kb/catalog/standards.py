@@ -83,7 +83,7 @@ class Optics(NamedTuple):
 
     @property
     def reach_m(self) -> float | None:
-        return max((reach.length_m for reach in self.reaches), default=None)
+        return max([reach.length_m for reach in self.reaches]) if self.reaches else None
 
 
 @final

@@ -112,7 +112,8 @@ class Reporter:
     def result(self, case: Case, judgement: Judgement, alternatives: list[Alternative]) -> CheckResult:
         worded = self._word(case, judgement)
         caveats = worded.refusal_caveats()
-        worded.findings |= {caveat.message: caveat for caveat in caveats}
+        for caveat in caveats:
+            worded.findings[caveat.message] = caveat
         findings = worded.worst_first()
         worst = [finding.message for finding in findings if finding.status == findings[0].status]
         if judgement.severity >= UNKNOWN:
@@ -137,8 +138,8 @@ class Reporter:
             alternatives=alternatives,
             suggestions=suggestions,
             kb_version=self._kb_version,
-            suggested=references_to(self._catalog, suggestions),
-            right_way_round=case.right_way_round(self._catalog),
+            suggested=references_to(self._catalog, suggestions) if suggestions else [],
+            right_way_round=case.right_way_round(self._catalog) if case.unresolved() else None,
         )
 
     def _word(self, case: Case, judgement: Judgement) -> _Worded:

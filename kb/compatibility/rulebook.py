@@ -6,7 +6,7 @@ from functools import cache
 from typing import cast
 
 from fabrickb.kb.base.wording import listing, number
-from fabrickb.kb.compatibility.results import EndName, Finding, Joint, Status
+from fabrickb.kb.compatibility.results import EndName, Finding, Joint
 from fabrickb.kb.graph.provenance import Bibliography, Citation
 from fabrickb.kb.graph.triples import Node, Triples
 
@@ -26,8 +26,9 @@ class RuleResult:
     side: EndName | None = None  # the end that a result on the whole link concerns
     setting: str | None = None  # a setting that the facts give, beside any that the outcome words
     only_if_failing: bool = False  # true where an earlier fault leaves nothing but a further failure worth reading
-    # An end is judged once and reported in many links, so the findings that word it are kept.
-    findings: dict[EndName | None, Finding] = field(default_factory=dict, init=False, compare=False, repr=False)
+    # A result is found once and reported in many checks, so its words are kept.
+    message: str | None = field(default=None, compare=False, repr=False)
+    findings: dict[EndName | None, Finding] | None = field(default=None, compare=False, repr=False)
 
     def with_values(self, **values: object) -> "RuleResult":
         return RuleResult(self.key, self.values | values, self.sources, self.side, self.setting)
@@ -35,6 +36,10 @@ class RuleResult:
     def citing(self, sources: tuple[Citation, ...]) -> "RuleResult":
         """The same result, with these sources before its own."""
         return RuleResult(self.key, self.values, sources + self.sources, self.side, self.setting)
+
+    def if_failing(self) -> "RuleResult":
+        """The same result, to be dropped unless it is a failure."""
+        return RuleResult(self.key, self.values, self.sources, only_if_failing=True)
 
     def at(self, side: EndName | None) -> "RuleResult":
         return RuleResult(self.key, self.values, self.sources, side, self.setting)
@@ -104,7 +109,9 @@ class Rulebook:
         return [severities[result.key] for result in results].count(severity)
 
     def message(self, result: RuleResult) -> str:
-        return self.finding(result).message
+        if result.message is None:
+            result.message = self.fill(self.outcomes[result.key].wording, result.values)
+        return result.message
 
     def fill(self, wording: str, values: dict[str, object]) -> str:
         """A wording with its names in braces filled in."""
@@ -118,19 +125,23 @@ class Rulebook:
 
     def finding(self, result: RuleResult, end: EndName | None = None) -> Finding:
         """A result in words, with its sources. `end` is the end whose port it was found in."""
-        if found := result.findings.get(end):
+        if result.findings is None:
+            result.findings = {}
+        elif found := result.findings.get(end):
             return found
         outcome, sources = self.outcomes[result.key], result.sources
         if outcome.status == "pass":  # cites one source each for the part, the host and the rule
             sources = sources[:1] + sources[1:][-1:] + outcome.sources[:1]
         else:
             sources += outcome.sources
-        cited = dict(zip(map(id, sources), sources, strict=True))  # the bibliography keeps one object for a source
+        cited = {}
+        for source in sources:
+            cited[id(source)] = source  # the bibliography keeps one object for a source
         found = result.findings[end] = Finding(
             outcome.dimension,
-            cast(Status, outcome.status),
+            outcome.status,  # type: ignore[arg-type]
             outcome.rule,
-            self.fill(outcome.wording, result.values),
+            self.message(result),
             tuple(cited.values()),
             end,
             outcome.question and self.fill(outcome.question, result.values),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from fabrickb.kb.base.memo import cached_on_owner
 from fabrickb.kb.base.wording import listing, number
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.concepts import Concept
@@ -23,6 +24,8 @@ from fabrickb.kb.text.resolve import HostMatch, PartMatch, find_names, resolve_f
 _NO_HOST: tuple[Host | None, ...] = (None,)
 _MEMBERS_NAMED = 12
 _NAMED_A_SPEED = 4
+_host_named = cached_on_owner(2048)(resolve_host)
+_part_named = cached_on_owner(8192)(resolve_part)
 
 
 @dataclass(slots=True)
@@ -35,13 +38,21 @@ class Case:
     far_host: HostMatch | None
 
     def unresolved(self) -> list[PartMatch | HostMatch]:
-        missing: list[PartMatch | HostMatch] = [found for found in self.parts.values() if found.part is None]
-        return missing + [found for found in (self.host, self.far_host) if found and not found.hosts]
+        missing: list[PartMatch | HostMatch] = []
+        for part in self.parts.values():
+            if part.part is None:
+                missing.append(part)
+        for host in (self.host, self.far_host):
+            if host and not host.hosts:
+                missing.append(host)
+        return missing
 
     def why_unresolved(self, catalog: Catalog) -> list[RuleResult]:
         """A result for each name that was not found, and one for each pair that is swapped."""
         results, missing = [], self.unresolved()
-        for module, host in self._swapped_ends(catalog).values() if missing else ():
+        if not missing:
+            return []
+        for module, host in self._swapped_ends(catalog).values():
             results.append(swapped(module, host))
             missing = [found for found in missing if found is not module and found is not host]
         return results + [not_found(catalog, found) for found in missing]
@@ -68,16 +79,16 @@ class Case:
 
 def resolve(catalog: Catalog, request: CheckRequest, readout: Readout | None = None) -> Case:
     """Looks up the names of a request. A readout, if there is one, is the module."""
-    host = resolve_host(catalog, request.host) if request.host else None
-    far_host = resolve_host(catalog, request.far_host) if request.far_host else None
+    host = _host_named(catalog, request.host) if request.host else None
+    far_host = _host_named(catalog, request.far_host) if request.far_host else None
     if host and far_host:
         far_host = _with_other_protocol(catalog, far_host, host)
-    module = match_readout(catalog, readout) if readout else resolve_part(catalog, request.module, _maker(host))
+    module = match_readout(catalog, readout) if readout else _part_named(catalog, request.module, _maker(host))
     parts: dict[Role, PartMatch] = {"module": module}
     # A schedule names a cable at both its ends.
     is_same_cable = request.far_module == request.module and module.part and module.part.is_cable
     if request.far_module and not is_same_cable:
-        parts["far_module"] = resolve_part(catalog, request.far_module, _maker(far_host))
+        parts["far_module"] = _part_named(catalog, request.far_module, _maker(far_host))
     if request.fiber:
         parts["fiber"] = resolve_fiber(catalog, request.fiber)
     if request.second_fiber:
@@ -121,8 +132,10 @@ class Cases:
 
     def judge(self, case: Case) -> Judgement:
         """Judges what is known of a case. The module must be known; any other name that is not makes it unknown."""
-        judgements = [self._for_protocol(case, protocol) for protocol in protocols(case)]
-        judgement = judgements[0] if len(judgements) == 1 else self._merge_protocols(*judgements)
+        first, *others = protocols(case)
+        judgement = self._for_protocol(case, first)
+        for other in others:
+            judgement = self._merge_protocols(judgement, self._for_protocol(case, other))
         outcomes = self._rules.outcomes
         results = case.why_unresolved(self._catalog)
         if results:  # what was named but not found is not also "not given"
@@ -158,20 +171,13 @@ class Cases:
         request, part = case.request, {role: found.part for role, found in case.parts.items()}
         near, far = case.host, case.far_host
         port, far_port = _port(request.port, near), _port(request.far_port, far)
-        links = [
-            Link(
-                Side(part["module"], host, near and near.groups, port, request.firmware),
-                Side(part.get("far_module"), far_host, far and far.groups, far_port, request.far_firmware),
-                protocol,
-                part.get("fiber"),
-                part.get("second_fiber"),
-                request.length_m,
-                request.rate_gbps,
-            )
-            for host in (near and near.hosts) or _NO_HOST
-            for far_host in (far and far.hosts) or _NO_HOST
-        ]
-        judgements = [self._own.weigh(link, self.links.judge(link)) for link in links]
+        fibers, judgements = (part.get("fiber"), part.get("second_fiber")), []
+        for host in (near and near.hosts) or _NO_HOST:
+            side = Side(part["module"], host, near and near.groups, port, request.firmware)
+            for far_host in (far and far.hosts) or _NO_HOST:
+                far_side = Side(part.get("far_module"), far_host, far and far.groups, far_port, request.far_firmware)
+                link = Link(side, far_side, protocol, *fibers, request.length_m, request.rate_gbps)
+                judgements.append(self._own.weigh(link, self.links.judge(link)))
         return judgements[0] if len(judgements) == 1 else self._merge_members(case, judgements)
 
     def _merge_members(self, case: Case, judgements: list[Judgement]) -> Judgement:
@@ -259,6 +265,8 @@ def protocols(case: Case) -> tuple[str, ...]:
     for found in (case.host, case.far_host):
         if found and found.protocol:
             return (found.protocol,)
+    if case.host and case.far_host is None and len(case.host.hosts) == 1 and len(case.host.hosts[0].protocols) == 1:
+        return case.host.hosts[0].protocols
     return _possible_protocols(case)
 
 

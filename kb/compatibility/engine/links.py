@@ -17,7 +17,8 @@ from fabrickb.kb.compatibility.rules.subjects import CableRun, End, EndOfLink, L
 
 _NO_PLUG = Plug()
 _NO_PATH = [Path([])]
-_REMEMBERED = 4096  # ends, of about 2.5 kB each, and as many paths
+# How many are remembered, at about 2.5 kB each. Links share their ends, and checks of one port seldom do.
+_ENDS_OF_LINKS, _LONE_ENDS, _PATHS = 12_288, 256, 8192
 
 
 @dataclass(slots=True)
@@ -63,8 +64,10 @@ class Links:
 
     def __init__(self, catalog: Catalog, rules: Rulebook) -> None:
         self._catalog, self._rules = catalog, rules
-        self.end = lru_cache(_REMEMBERED)(Ends(catalog, rules).judge)
-        self.paths = lru_cache(_REMEMBERED)(Paths(catalog, rules).judge)
+        ends = Ends(catalog, rules)
+        self.end = lru_cache(_ENDS_OF_LINKS)(ends.judge)
+        self._lone_end = lru_cache(_LONE_ENDS)(ends.judge)
+        self.paths = lru_cache(_PATHS)(Paths(catalog, rules).judge)
 
     def judge(self, link: Link) -> Judgement:
         part = link.near.part
@@ -140,7 +143,11 @@ class Links:
         slowed_to: float | None = None,
     ) -> Judgement:
         """Judges both ends and the whole. `results` are those of the cable or the optical path."""
-        ends = LinkedEnds(self._catalog, self._rules, link, self._end(near), self._end(far) if far else None)
+        if far:
+            ends = LinkedEnds(self._catalog, self._rules, link, self._end(near), self._end(far))
+        else:
+            end = self._lone_end(near.part, near.plug, near.side.host, near.side.groups, near.side.port, near.mode)
+            ends = LinkedEnds(self._catalog, self._rules, link, end, None)
         ends.add(results)
         if slowed_to:
             ends.gbps = slowed_to
@@ -185,7 +192,13 @@ class Links:
         if judgement.severity == FAIL:
             return []
         has_path = judgement.far is not None or link.fiber is not None
-        return EndOfLink(self._catalog, self._rules, end, side.firmware, issues, has_path).run(lists.LINK_END_RULES)
+        key = (has_path, *issues)
+        if side.firmware is None and key in end.in_links:
+            return list(end.in_links[key])
+        advice = EndOfLink(self._catalog, self._rules, end, side.firmware, issues, has_path).run(lists.LINK_END_RULES)
+        if side.firmware is None:  # versions are without number
+            end.in_links[key] = list(advice)
+        return advice
 
 
 def _modes(link: Link, part: Part, path: Path) -> tuple[Mode, Mode]:

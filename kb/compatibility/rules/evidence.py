@@ -2,52 +2,60 @@
 
 from functools import lru_cache
 
+from fabrickb.kb.base.memo import cached_on_owner
+from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.own import is_own
 from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.compatibility.rulebook import FAIL, RuleResult, say
 from fabrickb.kb.compatibility.rules.subjects import EndOfLink, PlugInMode, PlugInPort
 from fabrickb.kb.graph.provenance import LEAD, Citation, Provenance
 
-Facts = tuple[tuple[str, tuple[str, ...]], ...]  # what a fact is called, and the properties that hold it
 
-_PART_FACTS: Facts = (
+class Facts:
+    """What some facts are called, each with the properties that hold it."""
+
+    def __init__(self, *named: tuple[str, tuple[str, ...]]) -> None:
+        self.named = named
+
+
+_PART_FACTS = Facts(
     ("number", ("model",)),
     ("plug", ("plug", "formFactor", "lanes", "laneGbps", "heatSink")),
     ("protocol", ("protocol",)),
     ("rates", ("rate",)),
 )
-_LENGTH_FACTS: Facts = (("lengths", ("variantOf",)),)
-_OPTICAL_FACTS: Facts = (
+_LENGTH_FACTS = Facts(("lengths", ("variantOf",)))
+_OPTICAL_FACTS = Facts(
     ("optical standard", ("opticalStandard",)),
     ("connector", ("connector", "polish")),
     ("reach", ("reach",)),
 )
-_FIBER_FACTS: Facts = (("mode", ("fiberMode",)), ("connector", ("connector", "polish")))
-_POWER_FACTS: Facts = (("power", ("maxPowerW",)),)
-_HOST_FACTS: Facts = (
+_FIBER_FACTS = Facts(("mode", ("fiberMode",)), ("connector", ("connector", "polish")))
+_POWER_FACTS = Facts(("power", ("maxPowerW",)))
+_HOST_FACTS = Facts(
     ("cage", ("cage", "lanes", "laneGbps")),
     ("protocols", ("protocol",)),
     ("rates", ("rate", "ethernetGbps")),
 )
-_HOST_FACTS_WITH_HEAT_SINK: Facts = (*_HOST_FACTS, ("heat sink", ("heatSink",)))
+_HOST_FACTS_WITH_HEAT_SINK = Facts(*_HOST_FACTS.named, ("heat sink", ("heatSink",)))
 
 
 def part_evidence(port: PlugInPort) -> list[RuleResult]:
     """The part's deciding facts must be first-hand, unless the host's maker lists it."""
-    return _doubts(port.part, port.part.provenance, _PART_FACTS, listed=port.support == "listed")
+    return _known_doubts(port.catalog, port.part, port.part.provenance, _PART_FACTS, port.support == "listed")
 
 
 def plug_evidence(plug: PlugInMode) -> list[RuleResult]:
     """With no host, the deciding facts of a part that has a plug must be first-hand."""
     if not plug.part.plug:
         return []
-    return _doubts(plug.part, plug.part.provenance, _PART_FACTS, listed=False)
+    return _known_doubts(plug.catalog, plug.part, plug.part.provenance, _PART_FACTS, False)
 
 
 def host_evidence(port: PlugInPort) -> list[RuleResult]:
     """The ports' deciding facts must be first-hand, unless the host's maker lists the part."""
     facts = _HOST_FACTS_WITH_HEAT_SINK if port.group.heat_sink else _HOST_FACTS
-    return _doubts(port.host, port.port_provenance, facts, listed=port.support == "listed")
+    return _known_doubts(port.catalog, port.host, port.port_provenance, facts, port.support == "listed")
 
 
 def second_hand_refusal(port: PlugInPort) -> list[RuleResult]:
@@ -68,7 +76,7 @@ def length_evidence(port: PlugInPort) -> list[RuleResult]:
     part = port.part
     if not part.variant_of:
         return []
-    return _doubts(part, part.own_evidence or part.provenance, _LENGTH_FACTS, listed=port.support == "listed")
+    return _known_doubts(port.catalog, part, part.own_evidence or part.provenance, _LENGTH_FACTS, port.support == "listed")
 
 
 def power_evidence(port: PlugInPort) -> list[RuleResult]:
@@ -92,6 +100,12 @@ def fiber_doubts(fiber: Part) -> list[RuleResult]:
     return _doubts(fiber, fiber.provenance, _FIBER_FACTS, listed=False)
 
 
+@cached_on_owner(4096)
+def _known_doubts(_: Catalog, subject: object, provenance: Provenance, facts: Facts, listed: bool) -> list[RuleResult]:
+    """The doubts on a part are the same in every host, and those on a host for every part."""
+    return _doubts(subject, provenance, facts, listed=listed)
+
+
 def _doubts(subject: object, provenance: Provenance, facts: Facts, *, listed: bool) -> list[RuleResult]:
     leads, weak, sources = _weak_facts(provenance, facts)
     if leads:
@@ -105,7 +119,7 @@ def _doubts(subject: object, provenance: Provenance, facts: Facts, *, listed: bo
 def _weak_facts(provenance: Provenance, facts: Facts) -> tuple[list[str], list[str], tuple[Citation, ...]]:
     """The names of the facts that rest on a lead, those of all that are not first-hand, and their first sources."""
     leads, weak, sources = [], [], list[Citation]()
-    for name, properties in facts:
+    for name, properties in facts.named:
         backing = provenance.of(*properties)
         if not backing.level.trusted:
             weak.append(name)

@@ -86,7 +86,9 @@ def issues_at(
     """The known issues and field reports whose every term holds at this end."""
     candidates = statements.issues(end.part, end.host)
     if far:
-        candidates += tuple(e for e in statements.issues(far.part, None) if e.far_side and e not in candidates)
+        for issue in statements.issues(far.part, None):
+            if issue.far_side and issue not in candidates:
+                candidates += (issue,)
     issues = []
     for issue in candidates:
         if issue.protocols and protocol not in issue.protocols:

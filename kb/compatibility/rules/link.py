@@ -2,6 +2,8 @@
 
 import math
 
+from fabrickb.kb.base.memo import cached_on_owner
+from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import TRANSCEIVER, Part, Plug
 from fabrickb.kb.catalog.standards import ETHERNET, INFINIBAND
 from fabrickb.kb.compatibility.rulebook import FAIL, RuleResult, say
@@ -13,17 +15,32 @@ def missing_far_end(ends: LinkedEnds) -> list[RuleResult]:
     link, part = ends.link, ends.near.part
     host = link.far.host
     if part.is_cable:
-        return [] if host else [say("scope/far-end", part=part, plug=str(_other_plug(part, ends.near.plug)))]
+        return [] if host else [_far_end_not_given(ends.catalog, part, ends.near.plug)]
     if link.far.part:
         return []
     if host is None:
-        return [say("scope/optical-path")] if part.kind == TRANSCEIVER else []
+        return [_path_not_given(ends.catalog)] if part.kind == TRANSCEIVER else []
     if link.protocol not in host.protocols:
         return []
     theirs, ours = max(group.lane_gbps or math.inf for group in host.groups), part.optics.lane_gbps or 0
     if link.protocol == INFINIBAND and theirs < ours:
         return [say("link-rate/far-host", part=part, lane_gbps=ours, host=host, other_lane_gbps=theirs)]
     return [say("host/no-far-module", host=host, part=part)]
+
+
+@cached_on_owner(2048)
+def _far_end_not_given(_: Catalog, cable: Part, plug: Plug) -> RuleResult:
+    return say("scope/far-end", part=cable, plug=str(_other_plug(cable, plug)))
+
+
+@cached_on_owner(1)
+def _path_not_given(_: Catalog) -> RuleResult:
+    return say("scope/optical-path")
+
+
+@cached_on_owner(64)
+def _common_speed(_: Catalog, gbps: float) -> RuleResult:
+    return say("link-rate/common", gbps=gbps)
 
 
 def _other_plug(cable: Part, plug: Plug) -> Plug:
@@ -38,7 +55,7 @@ def common_rate(ends: LinkedEnds) -> list[RuleResult]:
     if ends.compared_rates is None or ends.far is None:
         return []
     if ends.gbps:
-        return [say("link-rate/common", gbps=ends.gbps)]
+        return [_common_speed(ends.catalog, ends.gbps)]
     if ends.near.rates and ends.far.rates:
         near, far = ends.compared_rates
         return [say("link-rate/none", near=list(near), far=list(far))]
@@ -60,7 +77,12 @@ def fec(ends: LinkedEnds) -> list[RuleResult]:
     near, far = ends.near, ends.far
     if far is None or not ends.gbps or ends.failed or FAIL in (near.severity, far.severity):
         return []
-    return [_fec_at(end, ends.link.protocol, ends.gbps) for end in (near, far)]
+    results, key = [], ("fec", ends.link.protocol, ends.gbps)
+    for end in (near, far):
+        if key not in end.in_links:
+            end.in_links[key] = [_fec_at(end, ends.link.protocol, ends.gbps)]
+        results += end.in_links[key]
+    return results
 
 
 def _fec_at(end: End, protocol: str, gbps: float) -> RuleResult:

@@ -1,5 +1,11 @@
 """The host maker's word on a part: whether it lists it or rules it out, and what a listing settles."""
 
+from itertools import chain
+
+from fabrickb.kb.base.memo import cached_on_owner
+from fabrickb.kb.catalog.catalog import Catalog
+from fabrickb.kb.catalog.hosts import Host
+from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.catalog.standards import ETHERNET
 from fabrickb.kb.catalog.statements import Statement, host_keys
 from fabrickb.kb.compatibility.results import Support
@@ -21,19 +27,37 @@ def makers_word(port: PlugInPort) -> list[RuleResult]:
 
 def statements_for(port: PlugInPort) -> tuple[list[Statement], list[Statement]]:
     """The maker's listings of the part for these cages, and its refusals on any firmware, under any protocol."""
-    listings, refusals = list[Statement](), list[Statement]()
-    statements = port.catalog.statements.on_part(port.part)
-    if not statements:
-        return listings, refusals
-    keys, cage = set(host_keys(port.host)), port.group.cage
-    for statement in statements:
-        if keys.isdisjoint(statement.hosts) or (statement.cages and not (cage and cage.id in statement.cages)):
+    listings: list[Statement] = []
+    refusals: list[Statement] = []
+    cage = port.group.cage
+    for statement in naming_both(port.catalog, port.part, port.host):
+        if statement.cages and not (cage and cage.id in statement.cages):
             continue
         if statement.says == "listed" and port.part.in_catalog:
             listings.append(statement)
         elif statement.says == "unsupported" and not statement.firmware:
             refusals.append(statement)
     return listings, refusals
+
+
+def naming_both(catalog: Catalog, part: Part, host: Host) -> list[Statement]:
+    """The statements that name a part, and the host or its family or maker."""
+    statements, names = _statements_on(catalog, part)
+    if not statements or names.isdisjoint(keys := _keys_of(catalog, host)):
+        return []
+    return [statement for statement in statements if not keys.isdisjoint(statement.hosts)]
+
+
+@cached_on_owner(4096)
+def _statements_on(catalog: Catalog, part: Part) -> tuple[list[Statement], frozenset[str]]:
+    """The statements that name a part, and all the hosts that they name."""
+    statements = catalog.statements.on_part(part)
+    return statements, frozenset(chain.from_iterable(statement.hosts for statement in statements))
+
+
+@cached_on_owner(4096)
+def _keys_of(_: Catalog, host: Host) -> frozenset[str]:
+    return frozenset(host_keys(host))
 
 
 def holds_for(statement: Statement, protocol: str) -> bool:

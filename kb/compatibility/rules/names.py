@@ -87,6 +87,8 @@ def unresolved(found: PartMatch | HostMatch) -> RuleResult:
 
 def stated_speeds(found: HostMatch) -> list[RuleResult]:
     """The results for the speeds and ports beside a host's name that it is not known to have."""
+    if not found.unrecorded_gbps and not found.mismatch:
+        return []
     results = []
     for gbps in found.unrecorded_gbps if found.hosts else ():
         key = "name/speed-beyond" if is_beyond(gbps, found.hosts) else "name/speed-unrecorded"
@@ -117,12 +119,12 @@ def left_over(found: PartMatch | HostMatch) -> list[RuleResult]:
         results += stated_speeds(found)
     if isinstance(found, PartMatch) and found.seller and found.part:
         results.append(say("copy/unknown-seller", seller=found.seller, part=found.part, maker=found.part.maker))
-    ambiguous = [word for word in found.unread if ambiguous_figures(word)]
+    ambiguous = list(filter(ambiguous_figures, found.unread))
     if ambiguous:
         results.append(say("name/ambiguous-figure", name=shorten(found.text, 80), figure=shorten(ambiguous[0], 20)))
     if isinstance(found, HostMatch):
         results += _how_host_was_named(found)
-    if unread := [word for word in found.unread if word not in (*found.others, *ambiguous)]:
+    if found.unread and (unread := [word for word in found.unread if word not in (*found.others, *ambiguous)]):
         results.append(say("name/unread", name=shorten(found.text, 80), words=shorten(", ".join(unread), 200)))
     return results
 

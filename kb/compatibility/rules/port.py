@@ -1,12 +1,14 @@
 """The rules on a plug's shape and protocol."""
 
+from fabrickb.kb.base.memo import cached_on_owner
+from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.hosts import PortGroup
 from fabrickb.kb.catalog.own import is_own
 from fabrickb.kb.catalog.parts import DAC, FIBER, Part, Plug
 from fabrickb.kb.catalog.standards import ETHERNET, INFINIBAND, FormFactor
 from fabrickb.kb.compatibility.rulebook import RuleResult, say
 from fabrickb.kb.compatibility.rules.listing import holds_for
-from fabrickb.kb.compatibility.rules.subjects import PlugInMode, PlugInPort
+from fabrickb.kb.compatibility.rules.subjects import CITED, PlugInMode, PlugInPort
 
 
 def cage(port: PlugInPort) -> list[RuleResult]:
@@ -93,14 +95,13 @@ def host_protocol(port: PlugInPort) -> list[RuleResult]:
 
 def part_protocol(port: PlugInPort) -> list[RuleResult]:
     """The part must be made for the protocol, and not only in some other hosts."""
-    result = _only_in_other_hosts(port) or _made_for(port)
-    result.only_if_failing = port.mode.protocol not in port.group.protocols
-    return [result]
+    result = _only_in_other_hosts(port) or _made_for(port.catalog, port.part, port.mode.protocol)
+    return [result if port.mode.protocol in port.group.protocols else result.if_failing()]
 
 
 def made_for_protocol(plug: PlugInMode) -> list[RuleResult]:
     """The part must be made for the protocol."""
-    return [_made_for(plug)]
+    return [_made_for(plug.catalog, plug.part, plug.mode.protocol)]
 
 
 def _only_in_other_hosts(port: PlugInPort) -> RuleResult | None:
@@ -118,16 +119,16 @@ def _only_in_other_hosts(port: PlugInPort) -> RuleResult | None:
     return None
 
 
-def _made_for(plug: PlugInMode) -> RuleResult:
-    part, protocol = plug.part, plug.mode.protocol
+@cached_on_owner(4096)
+def _made_for(catalog: Catalog, part: Part, protocol: str) -> RuleResult:
     if protocol == INFINIBAND and (result := _infiniband_in_memory(part)):
         return result
-    form, sources = part.plug and part.plug.form_factor, plug.part_says("protocol")
+    form, sources = part.plug and part.plug.form_factor, part.provenance.of("protocol").sources[:CITED]
     never_infiniband = protocol == INFINIBAND and form and form.ethernet_only
     if protocol in part.protocols and never_infiniband:
         return say("protocol/no-such-port", sources, part=part, plug=form)
     if protocol in part.protocols:
-        return say("protocol/matches", sources, part=part, protocol=plug.catalog.concepts[protocol])
+        return say("protocol/matches", sources, part=part, protocol=catalog.concepts[protocol])
     if part.protocols:
         return say(_other_protocol(part, protocol), sources, part=part)
     if never_infiniband:

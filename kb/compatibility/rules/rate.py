@@ -21,7 +21,7 @@ def shared_rate(port: PlugInPort) -> list[RuleResult]:
     if result is None:
         return []
     if not port.seated or "protocol" in port.failed:
-        return [RuleResult(result.key, result.values, result.sources, only_if_failing=True)]
+        return [result.if_failing()]
     return [result]
 
 

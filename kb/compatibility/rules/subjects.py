@@ -17,7 +17,7 @@ from fabrickb.kb.text.resolve import PartMatch
 _S = TypeVar("_S")
 Rule = Callable[[_S], list[RuleResult]]
 Rates = tuple[Rate, ...]  # fastest first
-_CITED = 2  # sources cited for each side of a fact; a record lists them all
+CITED = 2  # sources cited for each side of a fact; a record lists them all
 
 
 class Mode(NamedTuple):
@@ -71,6 +71,8 @@ class End:
     seated: bool = True
     settings: list[str] = field(default_factory=list)
     listings: Sequence[Statement] = ()  # the maker's listings of the part for these cages, under this protocol
+    # What rules on the whole link have found of this end alone, since it recurs in many links.
+    in_links: dict[object, list[RuleResult]] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def rate_at(self, gbps: float | None) -> Rate | None:
         """The rate by which this end runs a speed."""
@@ -135,7 +137,7 @@ class PlugInMode(Subject):
 
     def part_says(self, *facts: str) -> tuple[Citation, ...]:
         """The sources of these properties of the part."""
-        return self.part.provenance.of(*facts).sources[:_CITED]
+        return self.part.provenance.of(*facts).sources[:CITED]
 
 
 @dataclass(slots=True)
@@ -162,7 +164,7 @@ class PlugInPort(PlugInMode):
 
     def host_says(self, *facts: str) -> tuple[Citation, ...]:
         """The sources of these properties of the ports."""
-        return self.port_provenance.of(*facts).sources[:_CITED]
+        return self.port_provenance.of(*facts).sources[:CITED]
 
 
 @dataclass(slots=True)

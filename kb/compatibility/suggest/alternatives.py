@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from fabrickb.kb.catalog.parts import FIBER, TRANSCEIVER, Part, Plug
 from fabrickb.kb.catalog.standards import Standards
@@ -97,7 +97,16 @@ def _length_needed(case: Case) -> float | None:
 def _top_speed(part: Part, protocol: str, standards: Standards) -> float:
     """Where the plug's lanes are not known, the optic still shows the speed."""
     rates = plug_rates(part, part.plug or Plug(), protocol, standards)
-    return max((rate.gbps for rate in rates), default=part.optics.gbps or 0)
+    return max([rate.gbps for rate in rates]) if rates else part.optics.gbps or 0
+
+
+def _fastest_port(named: HostMatch, protocol: str) -> float:
+    fastest = 0.0
+    for host in named.hosts:
+        for group in host.groups:
+            if rates := group.rates.get(protocol):
+                fastest = max(fastest, rates[0].gbps)
+    return fastest
 
 
 def _is_a_splitter(cable: Part) -> bool:
@@ -112,7 +121,7 @@ def _needs_another_cage(part: Part, present: Part) -> bool:
 
 
 def _makers(*hosts: HostMatch | None) -> Makers:
-    return frozenset(host.maker for named in hosts if named for host in named.hosts)
+    return frozenset([host.maker for named in hosts if named for host in named.hosts])
 
 
 class _Changes:
@@ -138,14 +147,7 @@ class _Changes:
         speeds = [_top_speed(part, self._protocol, standards) for role in _MODULES if (part := self._parts.get(role))]
         if fiber and fiber.optics.legs > 1:
             speeds.append(max(speeds) / fiber.optics.legs)
-        speeds += [
-            max(
-                [rates[0].gbps for h in host.hosts for g in h.groups if (rates := g.rates.get(self._protocol))],
-                default=0,
-            )
-            for host in self._hosts.values()
-            if host
-        ]
+        speeds += [_fastest_port(host, self._protocol) for host in self._hosts.values() if host]
         return min(filter(None, speeds), default=0)
 
     def single_changes(self) -> Iterator[Parts]:
@@ -181,9 +183,9 @@ class _Changes:
             for part in self._modules(role)
             if (facing is None or optics_match(part, facing)) and (fiber is None or takes(part, fiber))
         )
-        for part in dict.fromkeys(
-            [*self._as_other_end(role, facing), *islice(suitable, _TRIES if self._failing else MOST)]
-        ):
+        twins = self._as_other_end(role, facing)
+        others = islice(suitable, _TRIES if self._failing else MOST)
+        for part in chain(twins, filterfalse(twins.__contains__, others)):
             yield parts | {role: self._search.named(part)}
 
     def _as_other_end(self, role: Role, facing: Part | None) -> list[Part]:
@@ -243,13 +245,16 @@ class _Changes:
         present, candidates = self._parts[role], self._search.candidates
         fits, run_m = self._search.fitting.test(self._hosts[role], self._protocol), self._run_m or 0
         slower = []
-        misplaced = present.kind == FIBER or present.is_cable
-        for part in candidates.transceivers if misplaced else candidates.like_for(present, _makers(self._hosts[role])):
+        if present.kind == FIBER or present.is_cable:
+            fitting: Iterator[Part] = filter(fits, candidates.transceivers)
+        else:
+            fitting = candidates.likest(present, _makers(self._hosts[role]), fits)
+        for part in fitting:
             if self._hosts[role] is None and (
                 self._is_faster_than_the_link(part) or _needs_another_cage(part, present)
             ):
                 continue
-            if fits(part) and part is not present and (part.optics.reach_m or run_m) >= run_m:
+            if part is not present and (not run_m or (part.optics.reach_m or run_m) >= run_m):
                 if (part.optics.gbps or 0) >= self.wanted_gbps:
                     yield part
                 else:
@@ -276,10 +281,10 @@ class _Changes:
     def _cables(self, present: Part) -> Iterator[Part]:
         fits, far_fits = (self._search.fitting.test(host, self._protocol) for host in self._hosts.values())
         may_split = self._hosts["far_module"] is not None or _is_a_splitter(present)
-        for cable in self._search.candidates.like_for(present.base, _makers(*self._hosts.values())):
+        for cable in self._search.candidates.likest(present.base, _makers(*self._hosts.values()), fits):
             if _is_a_splitter(cable) and not may_split:
                 continue  # nothing shows that the far end takes its legs
-            if fits(cable) and far_fits(cable) and (sized := cable.at_least(self._run_m)) and sized is not present:
+            if far_fits(cable) and (sized := self._search.sized(cable, self._run_m)) and sized is not present:
                 yield sized
 
     def _cords(self, role: Role, modules: list[Part]) -> Iterator[PartMatch]:

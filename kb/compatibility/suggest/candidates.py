@@ -1,10 +1,11 @@
 """The parts that are worth offering, and their order of likeness to a given part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import ne
+from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
@@ -19,7 +20,15 @@ Makers = frozenset[Concept | None]
 _OF_A_MAKER = 3  # parts kept from one host maker among those that are alike in every deciding fact
 _OF_THE_REST = 3
 _OF_ALL_MAKERS = 5  # of those, the ones tried for a part or a host of some other maker
-_PREPARED = 500  # parts, the best attested, whose likes are ranked before they are asked for
+
+
+class _Sort(NamedTuple):
+    """The facts of a part that decide what else must be bought with it."""
+
+    mode: Concept | None
+    kind: str | None
+    legs: tuple[int, int]  # of a fiber, and of a cable
+    multiplexing: str | None
 
 
 @dataclass(slots=True)
@@ -27,9 +36,7 @@ class _Traits:
     """What parts are compared by, worked out once for each."""
 
     part: Part
-    mode: Concept | None
-    legs: tuple[int, int]  # of a fiber, and of a cable
-    multiplexing: str | None
+    sort: _Sort
     lane_gbps: float | None
     standard: OpticalStandard | None
     reach_m: float
@@ -50,10 +57,11 @@ class CandidateParts:
         self.like: Callable[[Part], list[Part]] = lru_cache(4096)(self._like)
         self.like_for: Callable[[Part, Makers], list[Part]] = lru_cache(4096)(self._like_for)
         self.transceivers_for: Callable[[Makers], list[Part]] = lru_cache(256)(self._transceivers_for)
+        self._tiers = lru_cache(2048)(self._tiers_for)
 
     def prepare(self) -> None:
-        for part in self.parts[:_PREPARED]:
-            self.like(part)
+        """Chooses the parts, and works out what they are compared by."""
+        _ = self._traits
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -103,30 +111,43 @@ class CandidateParts:
     def _traits(self) -> dict[Part, _Traits]:
         return {part: _traits_of(part) for part in self.parts}
 
+    def _pool(self, sort: _Sort, is_cable: bool, makers: Makers) -> list[Part]:
+        if is_cable:
+            return self.cables
+        return self.fibers if sort.kind == FIBER else self.transceivers_for(makers)
+
     def _like(self, part: Part) -> list[Part]:
         """Parts that could do the same job, the least changed first."""
-        if part.kind == FIBER or part.is_cable:
-            return self._by_likeness(part, self.cables if part.is_cable else self.fibers)
-        return self._by_likeness(part, self.transceivers_for(frozenset([part.maker])))
-
-    def _like_for(self, part: Part, makers: Makers) -> list[Part]:
-        """As `like`, for hosts of these makers: among parts of one sort, their own come before any other maker's."""
-        if part.is_cable or makers <= {part.maker}:
-            alike = self.like(part)
-        else:
-            alike = self._by_likeness(part, self.transceivers_for(makers | {part.maker}))
         mine, traits = _traits_of(part), self._traits
 
         def order(other: Part) -> tuple[object, ...]:
-            theirs, is_foreign = traits[other], other.maker not in makers
+            theirs = traits[other]
+            return _major_differences(mine.sort, theirs.sort, theirs.doubtful), _minor_differences(mine, theirs)
+
+        return sorted(self._pool(mine.sort, part.is_cable, frozenset([part.maker])), key=order)
+
+    def _like_for(self, part: Part, makers: Makers) -> list[Part]:
+        """As `like`, for hosts of these makers: among parts of one sort, their own come before any other maker's."""
+        return list(self.likest(part, makers, None))
+
+    def likest(self, part: Part, makers: Makers, fits: Callable[[Part], bool] | None) -> Iterator[Part]:
+        """Those of `like_for` that fit. Only as many are ranked as the caller takes."""
+        traits = self._traits
+        mine = traits.get(part) or _traits_of(part)
+        for tier in self._tiers(mine.sort, part.is_cable, None if part.is_cable else part.maker, makers):
+            fitting = list(filter(fits, tier))
+            if len(fitting) > 1:
+                fitting.sort(key=lambda other: _minor_differences(mine, traits[other]))
+            yield from fitting
+
+    def _tiers_for(self, sort: _Sort, is_cable: bool, maker: Concept | None, makers: Makers) -> list[list[Part]]:
+        """The parts to try for one of this sort and maker, grouped by their major differences, the fewest first."""
+        tiers: dict[tuple[object, ...], list[Part]] = defaultdict(list)
+        for other in self._pool(sort, is_cable, makers | {maker}):
+            theirs, is_foreign = self._traits[other], other.maker not in makers
             doubtful = theirs.doubtful and (is_foreign or not theirs.from_tables)
-            return _major_differences(mine, theirs, doubtful), is_foreign
-
-        return sorted(alike, key=order)
-
-    def _by_likeness(self, part: Part, pool: list[Part]) -> list[Part]:
-        mine, traits = _traits_of(part), self._traits
-        return sorted(pool, key=lambda other: _unlikeness(mine, traits[other]))
+            tiers[_major_differences(sort, theirs.sort, doubtful), is_foreign].append(other)
+        return [tiers[differences] for differences in sorted(tiers)]
 
 
 @lru_cache(4096)
@@ -143,9 +164,7 @@ def _traits_of(part: Part) -> _Traits:
     plug, optics = part.plug or Plug(), part.optics
     return _Traits(
         part=part,
-        mode=optics.mode,
-        legs=(optics.legs, part.far_plug.legs if part.far_plug else 1),
-        multiplexing=optics.multiplexing,
+        sort=_Sort(optics.mode, part.kind, (optics.legs, part.far_plug.legs if part.far_plug else 1), optics.multiplexing),
         lane_gbps=optics.lane_gbps or plug.lane_gbps,
         standard=optics.standard,
         reach_m=optics.reach_m or 0,
@@ -156,27 +175,27 @@ def _traits_of(part: Part) -> _Traits:
     )
 
 
-def _major_differences(mine: _Traits, theirs: _Traits, doubtful: bool) -> tuple[bool, ...]:
+def _major_differences(mine: _Sort, theirs: _Sort, doubtful: bool) -> tuple[bool, ...]:
     """The differences that change what else must be bought, or how far the facts can be trusted."""
     return (
         mine.mode is not theirs.mode,
-        mine.part.kind != theirs.part.kind,
+        mine.kind != theirs.kind,
         mine.legs != theirs.legs,
         doubtful,
         mine.multiplexing != theirs.multiplexing,
     )
 
 
-def _unlikeness(mine: _Traits, theirs: _Traits) -> tuple[object, ...]:
-    """A sort key for how much another part differs from one, the weightiest difference first."""
+def _minor_differences(mine: _Traits, theirs: _Traits) -> tuple[object, ...]:
+    """A sort key for parts with the same major differences from one, the weightiest difference first."""
     part, other = mine.part, theirs.part
     return (
-        *_major_differences(mine, theirs, theirs.doubtful),
+        theirs.doubtful,
         mine.lane_gbps != theirs.lane_gbps,
         mine.standard is not theirs.standard,
         part.maker is not None and part.maker is not other.maker,
         theirs.reach_m < mine.reach_m,
-        sum(map(ne, mine.plugs, theirs.plugs)),
+        0 if mine.plugs == theirs.plugs else sum(map(ne, mine.plugs, theirs.plugs)),
         abs(theirs.reach_m - mine.reach_m),
         mine.protocols != theirs.protocols,
         other.withdrawn,

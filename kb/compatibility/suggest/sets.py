@@ -1,7 +1,8 @@
 """Searches the catalog for complete sets of parts that link two hosts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_fiber
 
 Passed = tuple[Case, Judgement]
 _MEDIA = (*CABLES, TRANSCEIVER)
-_REMEMBERED = 20_000
+_REMEMBERED = 50_000  # trials, of about 300 bytes each
 _PER_SIDE = 2  # transceivers of one standard and reach that are tried in each host
 # All of a request but its parts.
 _CONDITIONS = attrgetter(
@@ -36,17 +37,17 @@ class PassingParts(NamedTuple):
     best_gbps: float  # in the fastest member of a family
 
 
-@dataclass
 class SetSearch:
     """Tries catalog parts in a case, and keeps those that pass the full check."""
 
-    catalog: Catalog
-    cases: Cases
-    candidates: CandidateParts
-    fitting: Fitting
-    _remembered: dict[object, tuple[int, float | None, float] | None] = field(default_factory=dict)
+    def __init__(self, catalog: Catalog, cases: Cases, candidates: CandidateParts, fitting: Fitting) -> None:
+        self.catalog, self.cases, self.candidates, self.fitting = catalog, cases, candidates, fitting
+        self.named: Callable[[Part], PartMatch] = lru_cache(4096)(self._named)
+        self.sized: Callable[[Part, float | None], Part | None] = lru_cache(4096)(Part.at_least)
+        self._all_take = lru_cache(4096)(_all_take)
+        self._remembered: dict[object, tuple[int, float | None, float]] = {}
 
-    def named(self, part: Part) -> PartMatch:
+    def _named(self, part: Part) -> PartMatch:
         """A catalog part, as if a request had named it by its number."""
         return PartMatch(self.catalog.name_of(part), part, "number")
 
@@ -58,14 +59,16 @@ class SetSearch:
 
     def passing_parts(self, case: Case, parts: dict[Role, PartMatch]) -> PassingParts | None:
         """As `passing`, but remembered: the same few parts are tried for every wrong part in a host."""
-        key = (_CONDITIONS(case.request), *parts, *[(f.text, f.part and f.part.readout) for f in parts.values()])
-        if key not in self._remembered:
+        key = _CONDITIONS(case.request)
+        for role, found in parts.items():
+            key += (role, found.text, found.part and found.part.readout)
+        known = self._remembered.get(key)
+        if known is None:
             if len(self._remembered) > _REMEMBERED:
                 self._remembered = {}
-            passed = self.passing(case, parts)
-            self._remembered[key] = passed and (passed[1].severity, passed[1].gbps, passed[1].best_gbps)
-        known = self._remembered.get(key)
-        return known and PassingParts(parts, *known)
+            judgement = self.cases.judge(Case(case.request, parts, case.host, case.far_host))
+            known = self._remembered[key] = judgement.severity, judgement.gbps, judgement.best_gbps
+        return PassingParts(parts, *known) if known[0] <= CONDITIONAL else None
 
     def sets(self, bare: Case, fewest: int | None = None) -> list[Passed]:
         """The sets that pass between the case's hosts, best first. With `fewest`, only so many of optics are sought."""
@@ -87,7 +90,7 @@ class SetSearch:
     def cords(self, modules: list[Part], length_m: float | None, among: list[Part]) -> Iterator[PartMatch]:
         """The shortest length of each grade of each cord that suits the modules; then a description of one to order."""
         for cord in among:
-            if all(takes(module, cord) for module in modules):
+            if self._all_take(tuple(modules), cord):
                 by_grade: dict[object, Part] = {}
                 for length in cord.variants or (cord,):
                     if (length.length_m or 0) >= (length_m or 0):
@@ -99,7 +102,7 @@ class SetSearch:
     def _cables(self, bare: Case, protocol: str) -> Iterator[Passed | None]:
         fits, far_fits = self.fitting.test(bare.host, protocol), self.fitting.test(bare.far_host, protocol)
         for cable in self.candidates.cables:
-            if fits(cable) and far_fits(cable) and (sized := cable.at_least(bare.request.length_m)):
+            if fits(cable) and far_fits(cable) and (sized := self.sized(cable, bare.request.length_m)):
                 yield self.passing(bare, {"module": self.named(sized)})
 
     def _optics(self, bare: Case, protocol: str) -> Iterator[Passed | None]:
@@ -158,6 +161,10 @@ class SetSearch:
             self.cases.links.distance(judgement),
             [self.candidates.standing(part) for part in parts],
         )
+
+
+def _all_take(modules: tuple[Part, ...], cord: Part) -> bool:
+    return all(takes(module, cord) for module in modules)
 
 
 def _cord_description(modules: list[Part]) -> str | None:
