@@ -10,6 +10,7 @@ NAMES = (
     "ready",
     "memory",
     "scale",
+    "fits",
     "reviews",
     "quotes",
     "plans",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from fabrickb.kb.base.errors import BadInput, NotFound
@@ -23,11 +23,12 @@ from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord, co
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
-from fabrickb.kb.catalog.parts import FIBER, Part
+from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
 from fabrickb.kb.catalog.statements import host_keys
-from fabrickb.kb.compatibility.engine.cases import Case
-from fabrickb.kb.compatibility.results import VERDICTS, CheckRequest, Support, Verdict
+from fabrickb.kb.compatibility.engine.designs import port_case
+from fabrickb.kb.compatibility.engine.links import Judgement
+from fabrickb.kb.compatibility.results import VERDICTS, Support, Verdict
 from fabrickb.kb.compatibility.rulebook import CONDITIONAL
 from fabrickb.kb.documents.claims.conflicts import Conflict
 from fabrickb.kb.documents.claims.index import ClaimIndex
@@ -35,7 +36,7 @@ from fabrickb.kb.documents.claims.model import Claim
 from fabrickb.kb.graph.provenance import Citation
 from fabrickb.kb.snapshot import Snapshot
 from fabrickb.kb.text.entities import entity_of
-from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_host, resolve_part
+from fabrickb.kb.text.resolve import HostMatch, resolve_host, resolve_part
 
 _Listed = TypeVar("_Listed", PartRecord, HostRecord)
 _NOT_COMPARED = {"id", "label", "part", "host", "summary", "orderable", "types", "note", "sources"}
@@ -89,10 +90,11 @@ class Browser:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._catalog, self._concepts = snapshot, snapshot.catalog, snapshot.concepts
         self.words = WordSearch(snapshot)
+        self._record = cache(partial(records.part_record, concepts=self._concepts))  # of the catalog's parts alone
 
     @cached_property
     def _parts(self) -> list[PartRecord]:
-        return [records.part_record(part, self._concepts) for _, part in sorted(self._catalog.parts.items())]
+        return [self._record(part) for _, part in sorted(self._catalog.parts.items())]
 
     @cached_property
     def _hosts(self) -> list[HostRecord]:
@@ -142,11 +144,40 @@ class Browser:
 
     def parts_for(self, host: str, wanted: FittingPartFilter) -> Page[FittingPart]:
         """The parts that pass in a host or a family, best first. `protocol` is also the protocol that is checked."""
-        found = self._host(host)
-        modules = [record for record in self._matching_parts(wanted) if record.kind not in (FIBER, "adapter")]
-        fits = [(record, self._fit(self._catalog.parts[record.id], found, wanted)) for record in modules]
-        items = [FittingPart(**vars(record), **vars(fit)) for record, fit in fits if fit]
-        return paged(sorted(items, key=_best_first), wanted.limit, wanted.offset)
+        found, ranks = self._host(host), {}
+        for alike, judgement in self._snapshot.checker.designs.in_host(found, wanted.protocol):
+            if _is_wanted(judgement, wanted):
+                ranks |= dict.fromkeys(alike, (judgement.severity, judgement.near.support != "listed"))
+        ranked = [(*ranks[part], part.id) for part in self._narrowed(list(ranks), wanted)]
+        page, items = paged(sorted(ranked), wanted.limit, wanted.offset), []
+        for _, _, id in page.items:
+            part = self._catalog.parts[id]
+            if fit := self._fit(part, found, wanted):
+                items.append(FittingPart(**vars(self._record(part)), **vars(fit)))
+        return Page(items, page.total)
+
+    def _narrowed(self, parts: list[Part], wanted: PartFilter) -> list[Part]:
+        """Those of some modules that a filter lets through. Their records are made only if it needs them."""
+        if wanted.protocol:
+            parts = [part for part in parts if wanted.protocol in part.protocols]
+        if wanted.kind:
+            parts = [part for part in parts if part.kind == wanted.kind]
+        if not wanted.q and wanted.wanted().keys() <= {"protocol", "kind"}:
+            return parts
+        by_id = self._catalog.parts
+        return [by_id[record.id] for record in self._matching(list(map(self._record, parts)), by_id, wanted)]
+
+    @cached_property
+    def part_values(self) -> dict[str, set[str | None]]:
+        """The values that the parts' records have in the fields that lists offer a choice of."""
+        parts = self._catalog.parts.values()
+        return {
+            "maker": set(map(records.label, {part.maker for part in parts})),
+            "kind": {part.kind for part in parts},
+            "form_factor": set(map(records.label, {part.plug.form_factor for part in parts if part.plug})),
+            "rate": {rate.label for part in parts for rate in part.rates},
+            "connector": set(map(records.label, {part.optics.connector for part in parts})),
+        }
 
     def hosts_for(self, part: str, wanted: FittingHostFilter) -> Page[FittingHost]:
         module, hosts = self._part(part), self._catalog.hosts
@@ -208,11 +239,9 @@ class Browser:
         return {**asdict(concept_record(record)), **relations, **detail.attributes}
 
     def _fit(self, part: Part, host: HostMatch, wanted: FittingPartFilter | FittingHostFilter) -> _Fit | None:
-        checker = self._snapshot.checker
-        request = CheckRequest(part.model, host.text, wanted.protocol)
-        case = Case(request, {"module": PartMatch(part.model, part, "number")}, host, None)
+        checker, case = self._snapshot.checker, port_case(part, host, wanted.protocol)
         judgement = checker.judge(case)
-        if VERDICTS[judgement.severity] != wanted.verdict and (wanted.verdict or judgement.severity > CONDITIONAL):
+        if not _is_wanted(judgement, wanted):
             return None
         result = checker.report(case, judgement)
         return _Fit(result.verdict, result.support, result.summary)
@@ -291,6 +320,13 @@ def _recorded_rows(columns: list[dict[str, object]]) -> list[ComparisonRow]:
 
 def _holds(text: str, words: str | None) -> bool:
     return not words or all(fold(word) in fold(text) for word in words.split())
+
+
+def _is_wanted(judgement: Judgement, wanted: FittingPartFilter | FittingHostFilter) -> bool:
+    """Whether a judgement has the verdict that was asked for, or else passes."""
+    if wanted.verdict:
+        return VERDICTS[judgement.severity] == wanted.verdict
+    return judgement.severity <= CONDITIONAL
 
 
 def _best_first(fit: _Fit) -> tuple[int, bool]:

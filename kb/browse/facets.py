@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from fabrickb.kb.base.paging import Paging
 from fabrickb.kb.browse.browser import Browser
-from fabrickb.kb.browse.filters import HostFilter, PartFilter
+from fabrickb.kb.browse.filters import HostFilter
 from fabrickb.kb.snapshot import Snapshot
 
 P = TypeVar("P", bound=Paging)
@@ -18,14 +18,7 @@ def unpaged(wanted: P) -> P:
 
 
 def part_facets(browser: Browser) -> dict[str, list[str]]:
-    parts = browser.parts(unpaged(PartFilter())).items
-    return {
-        "maker": _distinct(part.maker for part in parts),
-        "kind": _distinct(part.kind for part in parts),
-        "form_factor": _distinct(part.form_factor for part in parts),
-        "rate": _distinct(rate for part in parts for rate in part.rates),
-        "connector": _distinct(part.connector for part in parts),
-    }
+    return {name: _distinct(values) for name, values in browser.part_values.items()}
 
 
 def host_facets(browser: Browser) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.catalog.readouts import Readout
 from fabrickb.kb.compatibility.engine.cases import Case, Cases, resolve
+from fabrickb.kb.compatibility.engine.designs import Designs
 from fabrickb.kb.compatibility.engine.links import Judgement
 from fabrickb.kb.compatibility.report import Reporter
 from fabrickb.kb.compatibility.results import CheckRequest, CheckResult
@@ -20,12 +21,14 @@ class Checker:
 
     A caller that tries many parts can `judge` each case, which is quick, and `report` only those that it shows.
     `candidates` holds the parts that are worth offering, and `search` finds whole sets of them.
+    `designs` judges the whole catalog in one host.
     """
 
     def __init__(self, catalog: Catalog, rules: Rulebook, kb_version: str) -> None:
         self._catalog, self._rules = catalog, rules
         self._cases = Cases(catalog, rules)
         self._reporter = Reporter(rules, catalog, kb_version)
+        self.designs = Designs(catalog, rules, self._cases)
         self.candidates = CandidateParts(catalog)
         self.search = SetSearch(catalog, self._cases, self.candidates, Fitting(catalog.standards))
         self._alternatives = Alternatives(self.search)

@@ -43,6 +43,18 @@ class Ends:
         end.results.append(say("host/unnumbered", host=host, port=name))
         return end
 
+    def fails_in_every_port(self, part: Part, plug: Plug, host: Host, protocol: str) -> bool:
+        """Whether some deciding rule fails in each of the host's own ports."""
+        mode = Mode(protocol)
+        speed_result, rates = rates_in_mode(part, plug, mode, self._catalog.standards)
+        for group in host.groups:
+            port = PlugInPort(self._catalog, self._rules, part, plug, mode, rates, speed_result, host, group, None)
+            port.rate_result, port.rates = rates_in_port(port)
+            port.run(lists.DECIDING_PORT_RULES)
+            if not port.failed:
+                return False
+        return True
+
     def distance(self, end: End) -> tuple[int, bool, int, bool, float]:
         """How far an end is from passing; the smallest is the best fit."""
         faults = self._rules.count(end.results, end.severity) if end.severity else 0

@@ -4,6 +4,8 @@ from fabrickb.kb.catalog.parts import DAC
 from fabrickb.kb.compatibility.rulebook import RuleResult, say
 from fabrickb.kb.compatibility.rules.subjects import PlugInPort
 
+PASSIVE_W = 1  # copper that draws less has no electronics to feed
+
 
 def power(port: PlugInPort) -> list[RuleResult]:
     """The port must feed what the part draws."""
@@ -16,7 +18,7 @@ def power(port: PlugInPort) -> list[RuleResult]:
 
 
 def _power_not_recorded(port: PlugInPort, watts: float | None, limit: float | None) -> RuleResult:
-    if watts is not None and port.part.kind == DAC and watts < 1:
+    if watts is not None and port.part.kind == DAC and watts < PASSIVE_W:
         return say("power/passive", port.part_says("maxPowerW"), part=port.part, watts=watts)
     if port.listings:
         key = "power/listed"

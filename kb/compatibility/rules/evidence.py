@@ -76,7 +76,9 @@ def length_evidence(port: PlugInPort) -> list[RuleResult]:
     part = port.part
     if not part.variant_of:
         return []
-    return _known_doubts(port.catalog, part, part.own_evidence or part.provenance, _LENGTH_FACTS, port.support == "listed")
+    return _known_doubts(
+        port.catalog, part, part.own_evidence or part.provenance, _LENGTH_FACTS, port.support == "listed"
+    )
 
 
 def power_evidence(port: PlugInPort) -> list[RuleResult]:

@@ -164,7 +164,9 @@ def _traits_of(part: Part) -> _Traits:
     plug, optics = part.plug or Plug(), part.optics
     return _Traits(
         part=part,
-        sort=_Sort(optics.mode, part.kind, (optics.legs, part.far_plug.legs if part.far_plug else 1), optics.multiplexing),
+        sort=_Sort(
+            optics.mode, part.kind, (optics.legs, part.far_plug.legs if part.far_plug else 1), optics.multiplexing
+        ),
         lane_gbps=optics.lane_gbps or plug.lane_gbps,
         standard=optics.standard,
         reach_m=optics.reach_m or 0,
