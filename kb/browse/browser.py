@@ -1,5 +1,6 @@
 """Structured queries: lists, single records, what fits, and comparisons."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property, partial
@@ -144,13 +145,15 @@ class Browser:
 
     def parts_for(self, host: str, wanted: FittingPartFilter) -> Page[FittingPart]:
         """The parts that pass in a host or a family, best first. `protocol` is also the protocol that is checked."""
-        found, ranks = self._host(host), {}
+        found, by_rank = self._host(host), defaultdict[tuple[int, bool], list[Part]](list)
         for alike, judgement in self._snapshot.checker.designs.in_host(found, wanted.protocol):
             if _is_wanted(judgement, wanted):
-                ranks |= dict.fromkeys(alike, (judgement.severity, judgement.near.support != "listed"))
-        ranked = [(*ranks[part], part.id) for part in self._narrowed(list(ranks), wanted)]
-        page, items = paged(sorted(ranked), wanted.limit, wanted.offset), []
-        for _, _, id in page.items:
+                by_rank[judgement.severity, judgement.near.support != "listed"] += alike
+        ranked: list[str] = []
+        for rank in sorted(by_rank):
+            ranked += sorted([part.id for part in self._narrowed(by_rank[rank], wanted)])
+        page, items = paged(ranked, wanted.limit, wanted.offset), []
+        for id in page.items:
             part = self._catalog.parts[id]
             if fit := self._fit(part, found, wanted):
                 items.append(FittingPart(**vars(self._record(part)), **vars(fit)))

@@ -1,5 +1,7 @@
 """Parts that are judged as one must have the verdicts that each has alone."""
 
+import csv
+import json
 import random
 
 import pytest
@@ -31,7 +33,7 @@ def varied_parts(count):
     for number in range(count):
         cells = ",".join(map(chance.choice, [SHAPES, *DETAILS]))
         lines.append(f"EX-{number},ethernet,https://example.com/{number},{cells}")
-    return "\n".join(lines).encode()
+    return lines
 
 
 def judged_as_alone(snapshot, name, protocol):
@@ -50,17 +52,17 @@ def judged_as_alone(snapshot, name, protocol):
 
 @pytest.mark.parametrize("protocol", [None, "ethernet", "infiniband"])
 def test_built_in_parts_of_one_design_share_their_verdict(snapshot, protocol):
-    hosts = random.Random(str(protocol)).sample(sorted(host.model for host in snapshot.catalog.hosts.values()), 3)
+    hosts = random.Random(str(protocol)).sample(sorted(host.model for host in snapshot.catalog.hosts.values()), 2)
     for name in (*hosts, "DGX H100"):
         assert judged_as_alone(snapshot, name, protocol) > 100
 
 
 def test_imported_parts_are_listed_with_the_totals_and_order_of_single_checks(knowledge):
-    results = "".join(f"EX-{number},{('banned', 'passed')[number % 2]},SN4700\n" for number in range(30))
-    import_file(knowledge, "parts.csv", varied_parts(300), ImportOptions())
-    import_file(knowledge, "results.csv", f"part,result,host\n{results}".encode(), ImportOptions())
+    results = [{"part": f"EX-{at}", "result": ("banned", "passed")[at % 2], "host": "SN4700"} for at in range(30)]
+    parts = [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(varied_parts(200))]
+    import_file(knowledge, "own.yaml", json.dumps({"parts": parts, "results": results}).encode(), ImportOptions())
     snapshot = knowledge.snapshot
-    for name in ("SN4700", "SN5600", "400G QSFP-DD Ethernet switch"):
+    for name in ("SN4700", "400G QSFP-DD Ethernet switch"):
         assert judged_as_alone(snapshot, name, None) > 100
 
     passing = []

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import FIBER, Part, Plug
@@ -38,10 +39,11 @@ class Designs:
 
     def in_host(self, host: HostMatch, protocol: Protocol | None) -> Iterator[tuple[list[Part], Judgement]]:
         """Every module and cable, in groups that share a verdict and support, each with the judgement of its first."""
-        singled_out = self._singled_out(host)
+        names = {key for member in host.hosts for key in host_keys(member)}
+        singled_out = {part for part, hosts in self._spoken_of.items() if hosts is None or not names.isdisjoint(hosts)}
         for part in singled_out:
             yield [part], self._cases.judge(port_case(part, host, protocol))
-        details = _Details(host, self._lengths_m)
+        details = _Details(host, [issue for issue in self._on_kinds if not names.isdisjoint(issue.hosts)])
         for design in self._by_design:
             parts = [part for part in design if part not in singled_out]
             is_one = len(parts) > 1 and self._cannot_work(parts[0], host, protocol)
@@ -83,36 +85,32 @@ class Designs:
             own_evidence and self._grades(own_evidence),
         )
 
-    def _singled_out(self, host: HostMatch) -> set[Part]:
-        """The parts that a statement, a correction or a user's own result may set apart in this host."""
-        names = {key for member in host.hosts for key in host_keys(member)}
-        return {part for part, hosts in self._spoken_of.items() if hosts is None or not names.isdisjoint(hosts)}
-
     @cached_property
     def _spoken_of(self) -> dict[Part, set[str] | None]:
-        """The parts that something is said of, each with the hosts that it is said for; None for any host."""
+        """The parts with a statement, a correction or a user's result, each with the hosts concerned; None for all."""
         catalog, found = self._catalog, dict[Part, set[str] | None]()
-        for design in self._by_design:
-            for part in design:
-                statements = catalog.statements.on_part(part)
-                is_corrected = part.id in catalog.corrections or part.base.id in catalog.corrections
-                if is_corrected or (catalog.own.all and catalog.own.on_part(part)):
-                    found[part] = None
-                elif statements:
-                    found[part] = _hosts_concerned(statements)
+        stated = {id for statement in catalog.statements.all for id in statement.parts}
+        for part in chain.from_iterable(self._by_design):
+            ids = (part.id, part.variant_of.id) if part.variant_of else (part.id,)
+            if not catalog.corrections.keys().isdisjoint(ids) or (catalog.own.all and catalog.own.on_part(part)):
+                found[part] = None
+            elif not stated.isdisjoint(ids):
+                found[part] = _hosts_concerned(catalog.statements.on_part(part))
         return found
 
     @cached_property
-    def _lengths_m(self) -> list[float]:
-        """The lengths beyond which a known issue holds."""
-        return sorted({statement.over_length_m or 0 for statement in self._catalog.statements.all})
+    def _on_kinds(self) -> list[Statement]:
+        """The statements on kinds of part, which name none."""
+        return [statement for statement in self._catalog.statements.all if not statement.parts]
 
 
 class _Details:
     """What sets parts of one design apart in a host. A figure counts only by the limits that it lies between."""
 
-    def __init__(self, host: HostMatch, lengths_m: list[float]) -> None:
-        self._makers, self._lengths_m = {member.maker for member in host.hosts}, lengths_m
+    def __init__(self, host: HostMatch, issues: list[Statement]) -> None:
+        self._makers = {member.maker for member in host.hosts}
+        self._lengths_m = sorted({issue.over_length_m or 0 for issue in issues})
+        self._standards = {standard for issue in issues for standard in issue.optical_standards}
         limits = {0.0}
         for member in host.hosts:
             for group in member.groups:
@@ -127,13 +125,13 @@ class _Details:
         return list(alike.values())
 
     def _of(self, part: Part) -> tuple[object, ...]:
-        watts, length_m = part.max_power_w, part.length_m
+        watts, standard = part.max_power_w, part.optics.standard
         return (
             part.maker if part.maker in self._makers else None,
-            part.coded_for if part.coded_for in self._makers else None,
+            part.coded_for if part.coded_for in self._makers and part.coded_for is not part.maker else None,
             None if watts is None else (bisect_left(self._limits_w, watts), watts < PASSIVE_W),
-            length_m and _length_class(part, self._lengths_m),
-            part.optics.standard,
+            part.length_m and _length_class(part, self._lengths_m),
+            standard if standard and standard.id in self._standards else None,
             part.condition is None,
             part.withdrawn,
             part.variant_of is None,
