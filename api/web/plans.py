@@ -26,6 +26,7 @@ from fabrickb.kb.planning.checklists import checklists
 from fabrickb.kb.planning.cost import CostOption, CostRequest, plan_cost
 from fabrickb.kb.planning.fabric import FabricRequest, plan_fabric
 from fabrickb.kb.planning.roce_request import AdapterSettings, RoceRequest, SwitchSettings
+from fabrickb.kb.snapshot import Snapshot
 
 router = page_router()
 _SIDE_NETWORKS = ("storage", "in_band", "out_of_band")
@@ -65,7 +66,7 @@ def cost_of_ownership(request: Request, form: FilledForm, knowledge: Knowledge) 
         fields=fields_of(CostRequest),
         option_fields=fields_of(CostOption),
         options_given=len(options),
-        presets=[node.id for node in knowledge.snapshot.triples.of_type("CostPreset")],
+        presets=_preset_titles(knowledge.snapshot),
     )
 
 
@@ -124,6 +125,10 @@ def roce_readiness(request: Request, form: FilledForm, knowledge: Knowledge) -> 
 @allow("read", load="requests")
 def list_checklists(request: Request, knowledge: Knowledge) -> Response:
     return render(request, "plans/checklists.html", checklists=checklists(knowledge.snapshot))
+
+
+def _preset_titles(snapshot: Snapshot) -> dict[str, str]:
+    return {node.id: snapshot.bibliography.cited(node)[0].title for node in snapshot.triples.of_type("CostPreset")}
 
 
 def _bom_request(form: Form) -> BomRequest:

@@ -41,7 +41,8 @@ def _templates() -> Environment:
     templates.filters |= {function.__name__: function for function in (*names, *figures)}
     templates.filters["shown"] = partial(cell_text, spell_keywords=True)
     links = (addresses.address, addresses.same_page, addresses.check_address, addresses.record_address)
-    templates.globals |= {function.__name__: function for function in (*links, addresses.web_address, static_address)}
+    others = (addresses.web_address, addresses.asked_address, static_address)
+    templates.globals |= {function.__name__: function for function in (*links, *others)}
     return templates
 
 

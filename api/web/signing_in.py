@@ -19,8 +19,8 @@ _OWN_PAGE = re.compile(r"(?![^?#]*[/\\](?:\.|%2e){2}(?:[/\\?#]|$))/(?![/\\])[!-~
 
 @router.get("/sign-in")
 @allow(ANYONE, load="requests")
-def sign_in_form(request: Request, knowledge: Knowledge) -> Response:
-    return sign_in_page(request, 200, "/") if knowledge.keys.required else see_other("/")
+def sign_in_form(request: Request, knowledge: Knowledge, next: str = "/") -> Response:
+    return sign_in_page(request, 200, next) if knowledge.keys.required else see_other("/")
 
 
 @router.post("/sign-in")

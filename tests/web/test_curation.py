@@ -19,7 +19,8 @@ def test_a_curator_is_told_what_was_missing_and_starts_the_part(post, get):
     values |= {"action": "accept", "by": "tester", "corrections.protocols": "InfiniBand and Ethernet"}
     refused = post(address, values | {"corrections.rate_gbps": "4000"})
     assert "cannot be 4,000 Gb/s" in refused.texts("//p[@id='field-corrections.rate_gbps-error']")[0]
-    assert post(address, values).verdict == "Accepted"
+    accepted = post(address, values)
+    assert (accepted.verdict, accepted.link("Check it")) == ("Accepted", "/check?module=WLR-400-A")
     assert "InfiniBand, Ethernet" in get("/parts/WLR-400-A").text
 
 

@@ -96,6 +96,20 @@ def test_a_key_that_stopped_working_is_told_why_and_a_new_one_returns_to_the_pag
     assert "is not known to this service" in html.fromstring(reply.text).text_content()
 
 
+def test_a_key_that_lacks_a_role_can_be_changed_on_the_way_to_the_page(client, get, post, knowledge):
+    sign_in(client, knowledge, "reader")
+    form = get(get("/reviews", q="a").link("another key"))
+    assert "signed in as reader" in form.text
+    address, values = form.form("Sign in")
+    reached = post(address, values | {"key": knowledge.keys.create("buyer", ["review"]).key})
+    assert (reached.status, reached.reply.url.raw_path) == (200, b"/reviews?q=a")
+
+
+def test_a_fabrics_plan_leads_on_and_a_preset_has_its_sources_title(get):
+    assert get("/plans/fabric", gpus=512).link("RoCE readiness") == "/plans/roce?gpus=512"
+    assert get("/plans/tco").texts("//option[@value='article-004']")[0].startswith("Vitex")
+
+
 def test_an_administrator_sees_and_finds_the_owners_of_reviews(client, get, knowledge, review):
     review("before-keys.csv")
     sign_in(client, knowledge, "purchasing", "review")

@@ -15,6 +15,7 @@ DATASHEET = """\
 
 InfiniBand lead times are 30 to 40 weeks.
 """
+BILL = "/plans/bom?server=DGX-H100&switch=QM9700&nodes=4&length_m=5"
 
 
 @pytest.mark.parametrize("roles", [[], ["review"], ["curate"]], ids=str)
@@ -25,7 +26,7 @@ def test_a_key_is_offered_only_what_it_may_do(roles, add, client, get, knowledge
     client.post("/sign-in", data={"key": knowledge.keys.create("buyer", roles).key})
 
     offered, own = set(), f"/documents/{document.id}"
-    for path in ("/", "/ask?q=Who+won", "/documents", own, f"{own}/delete", "/curation", *decisions):
+    for path in ("/", "/ask?q=Who+won", "/documents", own, f"{own}/delete", "/curation", *decisions, BILL):
         page = get(path)
         assert page.status == 200, path
         offered |= {("POST", form.action or path) for form in page.tree.forms if form.method == "POST"}

@@ -12,6 +12,7 @@
 
   // The page may come back from the browser's history as it was left, or its loading may be stopped.
   addEventListener("pageshow", rest);
+  addEventListener("popstate", rest); // a form that is sent unchanged to an anchor loads nothing
   addEventListener("keydown", (event) => event.key === "Escape" && rest());
 
   // A browser may hold a page in memory though told not to store it, and its user may have signed out since.
