@@ -13,7 +13,7 @@ from fabrickb.api.shared.responses import Knowledge
 from fabrickb.api.web.addresses import same_page
 from fabrickb.api.web.examples import MATRIX_HOSTS
 from fabrickb.api.web.forms import FilledForm, Form
-from fabrickb.api.web.next_steps import Step, catalog_lists, close_pages, matrix_mends, missing_record
+from fabrickb.api.web.next_steps import Step, catalog_lists, close_pages, matrix_mends, missing_record, without_a_fit
 from fabrickb.api.web.rendering import render
 from fabrickb.api.web.routing import page_router, see_other
 from fabrickb.kb.base.errors import NotFound
@@ -94,7 +94,7 @@ def show_host(id: str, request: Request, form: FilledForm, knowledge: Knowledge)
 @router.get("/matrix")
 @allow("read", load="tasks")
 def show_matrix(request: Request, form: FilledForm, knowledge: Knowledge) -> Response:
-    wanted = found = None
+    wanted = found = steps = None
     named, snapshot, unknown = {name: form.all(name) for name in ("part", "host")}, knowledge.snapshot, []
     with form.attempt():
         if any(named.values()):
@@ -103,8 +103,9 @@ def show_matrix(request: Request, form: FilledForm, knowledge: Knowledge) -> Res
             if wanted.format == "csv":
                 return _csv(Cell, found.cells(), "matrix")
             unknown = [(name.reason, matrix_mends(wanted, name)) for name in unknown_names(snapshot, wanted)]
+            steps = without_a_fit(snapshot, wanted.host, wanted.part)
     shown = {"wanted": wanted, "found": found, "unknown": unknown, "key_of": partial(record_key, snapshot)}
-    return render(request, "matrix.html", form.status, form=form, example=MATRIX_HOSTS, **shown)
+    return render(request, "matrix.html", form.status, form=form, example=MATRIX_HOSTS, steps=steps, **shown)
 
 
 def _list_context(
@@ -112,8 +113,10 @@ def _list_context(
 ) -> dict[str, object]:
     """An empty list offers the lists that hold its words, or else the records of close names."""
     steps = []
-    if found and not found.total and (words := form.values.get("q")):
-        steps = catalog_lists(knowledge, words) or close_pages(knowledge.snapshot, words)
+    if found and not found.total:
+        steps = without_a_fit(knowledge.snapshot, form.all("host"), form.all("part"))
+        if words := form.values.get("q"):
+            steps += catalog_lists(knowledge, words) or close_pages(knowledge.snapshot, words)
     return _vocabulary(knowledge, filters) | {"steps": steps}
 
 

@@ -12,13 +12,14 @@ from fabrickb.kb.base.wording import counted, shorten
 from fabrickb.kb.browse.filters import HostFilter, PartFilter
 from fabrickb.kb.browse.lookup import close_records
 from fabrickb.kb.browse.matrix import MatrixFilter, UnknownName
+from fabrickb.kb.catalog.names import fold
 from fabrickb.kb.catalog.parts import FIBER
 from fabrickb.kb.compatibility.engine.cases import resolve
 from fabrickb.kb.compatibility.results import CheckRequest, CheckResult
 from fabrickb.kb.compatibility.suggest.connect import ConnectRequest, ConnectResult
 from fabrickb.kb.knowledge import KnowledgeBase
 from fabrickb.kb.snapshot import Snapshot
-from fabrickb.kb.text.resolve import HostMatch, looks_like_a_number, resolve_host, tokens
+from fabrickb.kb.text.resolve import HostMatch, looks_like_a_number, resolve_host, resolve_part, tokens
 
 _LONGEST_FILTER = 200
 
@@ -79,9 +80,28 @@ def _about_host(found: HostMatch, protocol: str | None) -> list[Step]:
     if not found.hosts or not found.hosts[0].in_catalog:
         return []
     if not found.hosts[0].groups:
-        return [Step(f"Find the card in {found.hosts[0]}", address("/hosts", kind="nic", protocol=protocol))]
+        return [_find_the_card(found, protocol)]
     name = found.family or found.hosts[0].model
     return [Step(f"Parts that fit {name}", address("/parts", host=name, protocol=protocol))]
+
+
+def _find_the_card(server: HostMatch, protocol: str | None = None) -> Step:
+    text = f"Find the card in {server.hosts[0]}, which has its ports"
+    return Step(text, address("/hosts", kind="nic", protocol=protocol))
+
+
+def without_a_fit(snapshot: Snapshot, hosts: list[str], parts: list[str]) -> list[Step]:
+    """The ways on from names that nothing can fit: a server whose ports are its cards', and a fiber."""
+    steps = []
+    for name in hosts:
+        found = resolve_host(snapshot.catalog, name)
+        if found.hosts and not found.hosts[0].groups:
+            steps.append(_find_the_card(found))
+    for name in parts:
+        part = resolve_part(snapshot.catalog, name).part
+        if part and part.kind == FIBER:
+            steps.append(Step(f"Check {part} on a link, since a fiber goes in no cage", address("/check", fiber=name)))
+    return steps
 
 
 def _search_for(text: str) -> Step:
@@ -128,7 +148,7 @@ def close_pages(snapshot: Snapshot, name: str) -> list[Step]:
 
 def catalog_lists(knowledge: KnowledgeBase, words: str) -> list[Step]:
     """The lists of the parts and of the hosts that hold these words, where there are any."""
-    if len(words) > _LONGEST_FILTER:
+    if len(words) > _LONGEST_FILTER or not fold(words):
         return []
     totals = {
         "part": knowledge.browser.parts(PartFilter(q=words, limit=0)).total,
