@@ -18,7 +18,8 @@ from fabrickb.kb.settings import Settings
 from fabrickb.ontology.screening import doubted_nodes, screened_violations
 from fabrickb.ontology.validation import shape_graph, violations
 
-SAMPLES = Dataset().parse(Path(__file__).parent.parent / "fixtures" / "shapes.trig")
+SAMPLES = Dataset()
+SAMPLES.parse(Path(__file__).parent.parent / "fixtures" / "shapes.trig")
 ODD_VALUES = [
     *map(Literal, (0, -1, 3, 4, True, False, "", "x", "y" * 600, Decimal("0.5"), 2.0, date(2026, 1, 2), "passed")),
     Literal("four", datatype=XSD.integer),

@@ -9,7 +9,8 @@ from fabrickb.ontology.loader import read_graph, shape_files
 from fabrickb.ontology.namespaces import FKB
 from fabrickb.ontology.validation import violations
 
-SAMPLES = Dataset().parse(Path(__file__).parent.parent / "fixtures" / "shapes.trig")
+SAMPLES = Dataset()
+SAMPLES.parse(Path(__file__).parent.parent / "fixtures" / "shapes.trig")
 SHAPES = sorted(
     str(shape).removeprefix(FKB)
     for shape in read_graph(file.read_bytes() for file in shape_files()).subjects(RDF.type, SH.NodeShape)
