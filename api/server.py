@@ -14,6 +14,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from fabrickb.api.app import create_app
+from fabrickb.api.gate.heads import LimitedHeads
 from fabrickb.api.gate.logs import set_up_logs
 from fabrickb.api.gate.metrics import WORKERS_FOLDER
 from fabrickb.api.workers import Supervisor, Worker
@@ -53,6 +54,7 @@ def _config(app: FastAPI | Callable[[], FastAPI], settings: Settings) -> uvicorn
     return uvicorn.Config(
         app,
         workers=1,
+        http=LimitedHeads,
         ws="none",
         log_config=None,
         access_log=False,

@@ -1,4 +1,7 @@
-"""Distinct checks over HTTP, against the echo route. Rounds alternate, so that both meet the same machine."""
+"""Distinct checks over HTTP, against the echo route. Rounds alternate, so that both meet the same machine.
+
+Both run on uvicorn with the same parser, httptools.
+"""
 
 import json
 import selectors
@@ -41,7 +44,7 @@ def send(port: int, requests: list[Request]) -> None:
 def run() -> Iterator[Measure]:
     snapshot = Snapshot()
     workloads = {"port": port_checks(snapshot, 40_000), "link": link_checks(snapshot, 20_000)}
-    echo = [sys.executable, "-m", "uvicorn", "benchmarks.echo:app", "--no-access-log"]
+    echo = [sys.executable, "-m", "uvicorn", "benchmarks.echo:app", "--no-access-log", "--http", "httptools"]
     with serving(echo, "/openapi.json") as (echo_port, _), serving([FABRICKB, "serve"], "/readyz") as (port, _):
         for name, requests in workloads.items():
             spent = {echo_port: 0.0, port: 0.0}
@@ -49,4 +52,4 @@ def run() -> Iterator[Measure]:
                 for target in spent:
                     spent[target] += seconds(lambda: send(target, requests[index::_ROUNDS]))  # noqa: B023
             rates = f"{len(requests) / spent[port]:.0f} against {len(requests) / spent[echo_port]:.0f} a second"
-            yield Measure(f"distinct {name} checks / echo route", spent[echo_port] / spent[port], 0.5, detail=rates)
+            yield Measure(f"distinct {name} checks / echo route", spent[echo_port] / spent[port], 0.6, detail=rates)

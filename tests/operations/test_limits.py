@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from reportlab.pdfgen.canvas import Canvas
 
 from fabrickb.api.app import create_app
+from fabrickb.api.gate.heads import MAX_HEAD_BYTES
 from fabrickb.kb.knowledge import KnowledgeBase
 
 CHECK = "/v1/check?module=MMA4Z00-NS&host=QM9700"
@@ -97,6 +98,20 @@ def test_a_body_that_never_arrives_is_given_up(serve):
         client.sendall(b"POST /v1/ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{")
         reply = client.makefile("rb").read()
     assert (reply[9:12], b"FABRICKB_REQUEST_TIMEOUT_S" in reply) == (b"408", True)
+
+
+def test_headers_without_end_are_refused_and_long_bodies_are_not(serve):
+    address = urlsplit(serve())
+    start = b"POST /v1/check HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
+    body = b'{"module": "MMA4Z00-NS"}'.ljust(10 * MAX_HEAD_BYTES)
+    requests = {
+        b"400": (start + b"X-Note: ").ljust(MAX_HEAD_BYTES + 1, b"a"),
+        b"200": start + b"Content-Length: %d\r\n\r\n" % len(body) + body,
+    }
+    for status, request in requests.items():
+        with socket.create_connection((address.hostname, address.port), timeout=120) as client:
+            client.sendall(request)
+            assert client.makefile("rb").read()[9:12] == status
 
 
 def test_a_key_over_its_rate_is_told_when_to_return_and_others_go_on(client, key, settings):

@@ -234,10 +234,7 @@ class _Changes:
         if case.host is None or case.far_host is None:
             return []
         bare = Case(replace(case.request, protocol=self._protocol, length_m=self._run_m), {}, case.host, case.far_host)  # type: ignore[arg-type]
-        sets = (
-            self._search.passing_parts(case, passed[0].parts)
-            for passed in self._search.to_buy(bare, fewest=MOST)[:MOST]
-        )
+        sets = (self._search.passing_parts(case, parts) for parts in self._search.best_sets(bare, MOST))
         return [passed for passed in sets if passed]
 
     def _modules(self, role: Role) -> Iterator[Part]:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fabrickb.kb.catalog.catalog import Catalog
+from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.parts import CABLES, TRANSCEIVER, Part
 from fabrickb.kb.compatibility.engine.cases import Case, Cases, protocols
 from fabrickb.kb.compatibility.engine.links import Judgement
@@ -21,6 +22,7 @@ from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_fiber
 Passed = tuple[Case, Judgement]
 _MEDIA = (*CABLES, TRANSCEIVER)
 _REMEMBERED = 50_000  # trials, of about 300 bytes each
+_ROUTES = 2048  # pairs of hosts, each with a length, whose best sets are remembered
 _PER_SIDE = 2  # transceivers of one standard and reach that are tried in each host
 # All of a request but its parts.
 _CONDITIONS = attrgetter(
@@ -46,6 +48,8 @@ class SetSearch:
         self.sized: Callable[[Part, float | None], Part | None] = lru_cache(4096)(Part.at_least)
         self._all_take = lru_cache(4096)(_all_take)
         self._remembered: dict[object, tuple[int, float | None, float]] = {}
+        self._best_sets: dict[object, list[dict[Role, PartMatch]]] = {}
+        self._cords_for = lru_cache(256)(self._cords_by_maker)
 
     def _named(self, part: Part) -> PartMatch:
         """A catalog part, as if a request had named it by its number."""
@@ -87,6 +91,16 @@ class SetSearch:
         """The sets in a buyer's order. At one speed a cage: on sale, then compatible, then the faster links."""
         return sorted(self.sets(bare, fewest), key=_buying_order)
 
+    def best_sets(self, bare: Case, most: int) -> list[dict[Role, PartMatch]]:
+        """The parts of the first few sets to buy. They are remembered, being the same for every wrong part."""
+        key = (*_CONDITIONS(bare.request), most)
+        known = self._best_sets.get(key)
+        if known is None:
+            if len(self._best_sets) > _ROUTES:
+                self._best_sets = {}
+            known = self._best_sets[key] = [case.parts for case, _ in self.to_buy(bare, fewest=most)[:most]]
+        return known
+
     def cords(self, modules: list[Part], length_m: float | None, among: list[Part]) -> Iterator[PartMatch]:
         """The shortest length of each grade of each cord that suits the modules; then a description of one to order."""
         for cord in among:
@@ -111,13 +125,14 @@ class SetSearch:
         for near in self._transceivers(bare.host, protocol, length_m) if fars else ():
             for far in (part for part in fars if optics_match(near, part)):
                 modules: dict[Role, PartMatch] = {"module": self.named(near), "far_module": self.named(far)}
-                among = sorted(
-                    self.candidates.fibers,
-                    key=lambda cord: (cord.optics.legs, cord.maker not in (near.maker, far.maker)),
-                )
+                among = self._cords_for(near.maker, far.maker)
                 cords = chain(self.cords([near, far], length_m, among), self._breakout([near, far], length_m))
                 tries = (self.passing(bare, modules | {"fiber": cord}) for cord in cords)
                 yield next(filter(None, tries), None)
+
+    def _cords_by_maker(self, *makers: Concept | None) -> list[Part]:
+        """The fibers, straight ones first, and among those the modules' makers' own."""
+        return sorted(self.candidates.fibers, key=lambda cord: (cord.optics.legs, cord.maker not in makers))
 
     def _breakout(self, modules: list[Part], length_m: float | None) -> Iterator[PartMatch]:
         """A description of the cord that leads each lane of a parallel optic to a single-lane one."""
