@@ -61,7 +61,7 @@ class CandidateParts:
 
     def prepare(self) -> None:
         """Chooses the parts, and works out what they are compared by."""
-        _ = self._traits
+        _ = self._peers, self._places
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -91,13 +91,18 @@ class CandidateParts:
 
     def _transceivers_for(self, makers: Makers) -> list[Part]:
         """Those of these makers, and the best attested few of each design."""
-        seen, kept = Counter[object](), []
+        return [part for part in self.transceivers if part not in self._spare or _is_for(part, makers)]
+
+    @cached_property
+    def _spare(self) -> set[Part]:
+        """The transceivers beyond the best attested few of their design, which are tried only for their own maker."""
+        seen, spare = Counter[object](), set()
         for part in self.transceivers:
             design = part.plug, part.protocols, part.optics
             seen[design] += 1
-            if seen[design] <= _OF_ALL_MAKERS or (part.coded_for or part.maker) in makers or part.maker in makers:
-                kept.append(part)
-        return kept
+            if seen[design] > _OF_ALL_MAKERS:
+                spare.add(part)
+        return spare
 
     @cached_property
     def cables(self) -> list[Part]:
@@ -111,10 +116,22 @@ class CandidateParts:
     def _traits(self) -> dict[Part, _Traits]:
         return {part: _traits_of(part) for part in self.parts}
 
-    def _pool(self, sort: _Sort, is_cable: bool, makers: Makers) -> list[Part]:
-        if is_cable:
-            return self.cables
-        return self.fibers if sort.kind == FIBER else self.transceivers_for(makers)
+    @cached_property
+    def _places(self) -> dict[Part, int]:
+        return {part: place for place, part in enumerate(self.parts)}
+
+    @cached_property
+    def _peers(self) -> dict[str, list[list[Part]]]:
+        """The cables, the fibers and the transceivers, each in groups that always fall into one tier."""
+        peers = {}
+        for pool, parts in (("cables", self.cables), (FIBER, self.fibers), (TRANSCEIVER, self.transceivers)):
+            groups = defaultdict(list)
+            for part in parts:
+                traits, is_spare = self._traits[part], part in self._spare
+                coded_for = part.coded_for if is_spare else None
+                groups[traits.sort, traits.doubtful, traits.from_tables, part.maker, coded_for, is_spare].append(part)
+            peers[pool] = list(groups.values())
+        return peers
 
     def _like(self, part: Part) -> list[Part]:
         """Parts that could do the same job, the least changed first."""
@@ -124,7 +141,9 @@ class CandidateParts:
             theirs = traits[other]
             return _major_differences(mine.sort, theirs.sort, theirs.doubtful), _minor_differences(mine, theirs)
 
-        return sorted(self._pool(mine.sort, part.is_cable, frozenset([part.maker])), key=order)
+        if part.kind == FIBER or part.is_cable:
+            return sorted(self.cables if part.is_cable else self.fibers, key=order)
+        return sorted(self.transceivers_for(frozenset([part.maker])), key=order)
 
     def _like_for(self, part: Part, makers: Makers) -> list[Part]:
         """As `like`, for hosts of these makers: among parts of one sort, their own come before any other maker's."""
@@ -132,22 +151,32 @@ class CandidateParts:
 
     def likest(self, part: Part, makers: Makers, fits: Callable[[Part], bool] | None) -> Iterator[Part]:
         """Those of `like_for` that fit. Only as many are ranked as the caller takes."""
-        traits = self._traits
+        traits, places = self._traits, self._places
         mine = traits.get(part) or _traits_of(part)
         for tier in self._tiers(mine.sort, part.is_cable, None if part.is_cable else part.maker, makers):
             fitting = list(filter(fits, tier))
             if len(fitting) > 1:
-                fitting.sort(key=lambda other: _minor_differences(mine, traits[other]))
+                fitting.sort(key=lambda other: (_minor_differences(mine, traits[other]), places[other]))
             yield from fitting
 
     def _tiers_for(self, sort: _Sort, is_cable: bool, maker: Concept | None, makers: Makers) -> list[list[Part]]:
         """The parts to try for one of this sort and maker, grouped by their major differences, the fewest first."""
         tiers: dict[tuple[object, ...], list[Part]] = defaultdict(list)
-        for other in self._pool(sort, is_cable, makers | {maker}):
+        pool = FIBER if sort.kind == FIBER else TRANSCEIVER
+        with_own_maker = makers | {maker}
+        for peers in self._peers["cables" if is_cable else pool]:
+            other = peers[0]
+            if not is_cable and other in self._spare and not _is_for(other, with_own_maker):
+                continue
             theirs, is_foreign = self._traits[other], other.maker not in makers
             doubtful = theirs.doubtful and (is_foreign or not theirs.from_tables)
-            tiers[_major_differences(sort, theirs.sort, doubtful), is_foreign].append(other)
+            tiers[_major_differences(sort, theirs.sort, doubtful), is_foreign] += peers
         return [tiers[differences] for differences in sorted(tiers)]
+
+
+def _is_for(part: Part, makers: Makers) -> bool:
+    """Whether a part is made by one of these makers, or coded for one."""
+    return part.maker in makers or (part.coded_for or part.maker) in makers
 
 
 @lru_cache(4096)
