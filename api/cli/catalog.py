@@ -17,7 +17,7 @@ from fabrickb.api.cli.common import (
 )
 from fabrickb.api.present.cells import cell_text
 from fabrickb.api.present.tables import as_csv
-from fabrickb.api.shared.requests import M, validated
+from fabrickb.api.shared.requests import M, pairs, validated
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.base.paging import MAX_LIMIT, Page
 from fabrickb.kb.browse import filters
@@ -30,14 +30,14 @@ app = typer.Typer()
 Name = Annotated[str | None, typer.Argument(help="Show this one record.")]
 Where = Annotated[list[str] | None, typer.Option("--where", "-w", help="A filter, as NAME=VALUE. It can be repeated.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the list as CSV.")]
-_VERDICT = ["verdict", "support"]
+_VERDICT = ["verdict", "support", "reduced_rate_gbps"]
 
 
 def filter_of(model: type[M], where: list[str] | None) -> M:
-    pairs = [condition.partition("=") for condition in where or ()]
-    if unknown := [name for name, equals, _ in pairs if not equals or name not in model.model_fields]:
+    conditions = [condition.partition("=") for condition in where or ()]
+    if unknown := [name for name, equals, _ in conditions if not equals or name not in model.model_fields]:
         raise BadInput(f"--where {unknown[0]}: give NAME=VALUE, where NAME is one of {', '.join(model.model_fields)}")
-    return validated(model, **{"limit": MAX_LIMIT, **{name: value for name, _, value in pairs}})
+    return validated(model, **{"limit": MAX_LIMIT, **pairs("--where", where, single=True)})
 
 
 def show_page(page: Page[Any], record_type: type, columns: list[str], *, json: bool, csv: bool) -> None:

@@ -94,6 +94,8 @@ def _row(catalog: Catalog, case: Case, judged: Judged, read: Module | None) -> _
     request = case.request
     host, far_host = _host(catalog, case.host, judged.ports), _host(catalog, case.far_host, judged.far_ports)
     module = Spot("module", judged.module, "as the device read it") if read else _part(catalog, case.parts["module"])
+    if not read:
+        module.detail = _plugged_ends(case, judged) or module.detail
     cage, far_cage, whole = Spot("joint"), Spot("joint"), Spot("link")
     row = _Row([host, cage, module], whole, span=whole)
     if host.name and not host.unrecognised:
@@ -108,6 +110,15 @@ def _row(catalog: Catalog, case: Case, judged: Judged, read: Module | None) -> _
         _add_optical_path(row, catalog, case)
         row.spots += [far_cage, far_host]
     return row
+
+
+def _plugged_ends(case: Case, judged: Judged) -> str | None:
+    """The plugs that are in the hosts, of a cable whose ends differ."""
+    cable = case.parts["module"].part
+    if cable is None or cable.far_plug in (None, cable.plug):
+        return None
+    near, far = (cable.far_plug, cable.plug) if judged.turned else (cable.plug, cable.far_plug)
+    return " to ".join(str(plug) for plug in (near, far if case.far_host else None) if plug)
 
 
 def _is_one_cable(case: Case, read: Module | None) -> bool:

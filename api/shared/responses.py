@@ -21,6 +21,7 @@ from fabrickb.kb.knowledge import KnowledgeBase
 T = TypeVar("T")
 PROBLEM_JSON = "application/problem+json"
 _STATUSES = {
+    errors.BadParameter: 422,
     errors.BadInput: 400,
     errors.NotFound: 404,
     errors.TooLarge: 413,

@@ -10,7 +10,7 @@ from fabrickb.api.gate.routes import allow
 from fabrickb.api.present.tables import as_csv
 from fabrickb.api.shared.downloads import download
 from fabrickb.api.shared.responses import Knowledge
-from fabrickb.api.web.addresses import same_page
+from fabrickb.api.web.addresses import check_address, same_page
 from fabrickb.api.web.examples import MATRIX_HOSTS
 from fabrickb.api.web.forms import FilledForm, Form
 from fabrickb.api.web.next_steps import Step, catalog_lists, close_pages, matrix_mends, missing_record, without_a_fit
@@ -132,6 +132,7 @@ def _vocabulary(knowledge: KnowledgeBase, filters: type[Paging]) -> dict[str, ob
         "levels": evidence_levels(knowledge.snapshot),
         "name_of": partial(label_of, knowledge.snapshot),
         "part_name": lambda id: catalog.name_of(catalog.parts[id]),  # with its maker, where makers share the number
+        "check_behind": lambda *row: check_address(knowledge.browser.check_behind(*row)),
         "filters": list(filters.model_fields),
     }
 

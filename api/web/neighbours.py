@@ -43,13 +43,17 @@ Groups = dict[str, list[tuple[str, str | None]]]
 
 
 def neighbour_pictures(concept: ConceptDetail) -> list[Picture]:
-    outward, inward = _groups(concept.relations), _groups(concept.inverse_relations)
+    outward, inward = _groups(concept.relations, concept.id), _groups(concept.inverse_relations, concept.id)
     return [_wide(concept, outward, inward), _narrow(concept, outward, inward)] if outward or inward else []
 
 
-def _groups(relations: dict[str, list[Reference]]) -> Groups:
+def _groups(relations: dict[str, list[Reference]], own_id: str) -> Groups:
+    """A concept is not its own neighbour, though OSFP is of the shell family OSFP."""
     groups: Groups = {}
-    for name, others in relations.items():
+    for name, related in relations.items():
+        others = [other for other in related if other.id != own_id]
+        if not others:
+            continue
         shown = others if len(others) <= _PER_RELATION + 1 else others[:_PER_RELATION]
         group: list[tuple[str, str | None]] = [(other.label, other.id) for other in shown]
         if len(shown) < len(others):

@@ -1,5 +1,6 @@
 """Where a page sends its reader after a name that is not known, a refusal or an empty result."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -10,11 +11,13 @@ from fabrickb.api.web.rendering import render
 from fabrickb.kb.base.errors import NotFound
 from fabrickb.kb.base.wording import counted, shorten
 from fabrickb.kb.browse.filters import HostFilter, PartFilter
+from fabrickb.kb.browse.link_terms import AskedRate
 from fabrickb.kb.browse.lookup import close_records
 from fabrickb.kb.browse.matrix import MatrixFilter, UnknownName
+from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
-from fabrickb.kb.catalog.parts import FIBER
-from fabrickb.kb.compatibility.engine.cases import resolve
+from fabrickb.kb.catalog.parts import FIBER, Part
+from fabrickb.kb.compatibility.engine.cases import Case, resolve
 from fabrickb.kb.compatibility.results import CheckRequest, CheckResult
 from fabrickb.kb.compatibility.suggest.connect import ConnectRequest, ConnectResult
 from fabrickb.kb.knowledge import KnowledgeBase
@@ -39,16 +42,34 @@ def after_check(snapshot: Snapshot, asked: CheckRequest, result: CheckResult) ->
             steps.append(_search_for(found.text))
     hosts = [found for found in (case.host, case.far_host) if found]
     for found in hosts:
-        steps += _about_host(found, asked.protocol)
+        steps += _about_host(found, asked.protocol, rate=_rate_of(found.hosts, asked), **_path_filters(case))
     if len(hosts) == 2 and all(found.hosts for found in hosts):
         ends = {"host": asked.host, "far_host": asked.far_host, "length_m": asked.length_m}
-        steps.append(Step("What to buy for this link", address("/connect", **ends, protocol=asked.protocol)))
+        mode = {"protocol": asked.protocol, "rate_gbps": asked.rate_gbps}
+        steps.append(Step("What to buy for this link", address("/connect", **ends, **mode)))
     part = case.parts["module"].part
     if part and part.catalog_id and part.kind == FIBER:
         steps.append(Step(f"Check {part} as the fiber", address("/check", host=asked.host, fiber=asked.module)))
     elif part and part.catalog_id:
-        steps.append(Step(f"Hosts that take {part}", address("/hosts", part=snapshot.catalog.name_of(part))))
+        terms = {"protocol": asked.protocol, "rate": _rate_of([part], asked)}
+        steps.append(Step(f"Hosts that take {part}", address("/hosts", part=snapshot.catalog.name_of(part), **terms)))
     return list(dict.fromkeys(steps))
+
+
+def _rate_of(records: Sequence[Part | Host], asked: CheckRequest) -> float | None:
+    """The rate that was asked for, unless a list at that rate is sure to be empty."""
+    if asked.rate_gbps and any(map(AskedRate(asked.rate_gbps).is_among_those_of, records)):
+        return asked.rate_gbps
+    return None
+
+
+def _path_filters(case: Case) -> dict[str, object]:
+    """The filters for parts that suit a check's fiber and length."""
+    module, fiber, length_m = case.parts["module"].part, case.parts.get("fiber"), case.request.length_m
+    if fiber and fiber.part and fiber.part.kind == FIBER and fiber.part.optics.mode:
+        named = fiber.text if len(fiber.text) <= _LONGEST_FILTER else fiber.part.optics.mode.notation
+        return {"fiber": named, "min_reach_m": length_m or fiber.part.length_m}
+    return {"min_length_m" if module and module.is_cable else "min_reach_m": length_m}
 
 
 def after_connect(snapshot: Snapshot, asked: ConnectRequest, result: ConnectResult) -> list[Step]:
@@ -76,13 +97,13 @@ def _connect_address(asked: ConnectRequest) -> str:
     return address("/connect", **(asdict(asked) | {"limit": None}))
 
 
-def _about_host(found: HostMatch, protocol: str | None) -> list[Step]:
+def _about_host(found: HostMatch, protocol: str | None, **filters: object) -> list[Step]:
     if not found.hosts or not found.hosts[0].in_catalog:
         return []
     if not found.hosts[0].groups:
         return [_find_the_card(found, protocol)]
     name = found.family or found.hosts[0].model
-    return [Step(f"Parts that fit {name}", address("/parts", host=name, protocol=protocol))]
+    return [Step(f"Parts that fit {name}", address("/parts", host=name, protocol=protocol, **filters))]
 
 
 def _find_the_card(server: HostMatch, protocol: str | None = None) -> Step:

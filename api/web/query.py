@@ -13,7 +13,7 @@ from fabrickb.api.web.examples import QUERIES
 from fabrickb.api.web.forms import FilledForm
 from fabrickb.api.web.rendering import render
 from fabrickb.api.web.routing import page_router
-from fabrickb.kb.base.errors import BadInput
+from fabrickb.kb.base.errors import BadInput, BadParameter
 from fabrickb.kb.graph.results import Term, query_result
 from fabrickb.ontology.namespaces import PREFIXES
 
@@ -34,8 +34,10 @@ def run_query(request: Request, form: FilledForm, knowledge: Knowledge) -> Respo
 
 @router.get("/query/result.csv")
 @allow("read", load="tasks")
-def download_result(query: str, knowledge: Knowledge) -> Response:
+def download_result(knowledge: Knowledge, query: str = "") -> Response:
     """Every row, for a spreadsheet. Unlike the CSV of /sparql, it keeps text from being run as a formula."""
+    if not query.strip():
+        raise BadParameter("This address has no query. Run a SELECT query on the SPARQL page, and download that.")
     result = query_result(knowledge.sparql, query)
     if not result.columns:
         raise BadInput("Only the table of a SELECT query can be downloaded as CSV.")

@@ -35,9 +35,10 @@ def interpret(catalog: Catalog, record: Record, format: str, ending: str) -> Rea
     media = read_media(catalog, record, [rate.gbps for rate in (*rates.infiniband, *rates.ethernet)])
     applications = record.all("application")
     whole = _shows_all_rates(record, rates)
+    runs_infiniband = bool(_infiniband_lane_gbps(catalog, record.readings))
     return Readout(
         format=format,
-        infiniband_command=catalog.codes.infiniband_command(format),
+        infiniband_command=catalog.codes.infiniband_command(format, port_runs_infiniband=runs_infiniband),
         sources=catalog.as_read.sources,
         port=_text(record.printed_port),
         vendor=_text(vendor),
@@ -80,12 +81,18 @@ def _health(catalog: Catalog, readings: Readings, media: Media, rates: Rates) ->
     return found._replace(states=found.states + slow)
 
 
+def _infiniband_lane_gbps(catalog: Catalog, readings: Readings) -> float | None:
+    """The speed of the port's lanes, if it has linked at an InfiniBand rate."""
+    if not readings.speed:
+        return None
+    return description_reader(catalog).read(readings.speed.removeprefix("IB-")[:20]).infiniband_lane_gbps
+
+
 def _slow_link(catalog: Catalog, readings: Readings, rates: Rates) -> tuple[tuple[PrintedState, str], ...]:
     """An InfiniBand link that came up on one lane, or on slower lanes than its module has."""
     if not readings.speed:
         return ()
-    state = catalog.codes.state_named("speed")
-    linked = description_reader(catalog).read(readings.speed.removeprefix("IB-")[:20]).infiniband_lane_gbps
+    state, linked = catalog.codes.state_named("speed"), _infiniband_lane_gbps(catalog, readings)
     if not (state and linked):
         return ()
     if readings.width != 1 and all(rate.lane_gbps <= linked for rate in rates.infiniband):

@@ -9,6 +9,10 @@ class BadInput(FabricKBError):
     """The request or the file is not valid."""
 
 
+class BadParameter(BadInput):
+    """A parameter is missing, repeated, or has a value that it does not take."""
+
+
 class NotFound(FabricKBError):
     """No record has the id that was asked for."""
 

@@ -1,7 +1,7 @@
 """Structured queries: lists, single records, what fits, and comparisons."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar
@@ -18,18 +18,18 @@ from fabrickb.kb.browse.filters import (
     PartFilter,
     matches,
 )
+from fabrickb.kb.browse.link_terms import LinkTerms
 from fabrickb.kb.browse.words import WordSearch
 from fabrickb.kb.catalog import records
 from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord, concept_detail, concept_record
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
-from fabrickb.kb.catalog.parts import Part
+from fabrickb.kb.catalog.parts import FIBER, Part
 from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
 from fabrickb.kb.catalog.statements import host_keys
-from fabrickb.kb.compatibility.engine.designs import port_case
 from fabrickb.kb.compatibility.engine.links import Judgement
-from fabrickb.kb.compatibility.results import VERDICTS, Support, Verdict
+from fabrickb.kb.compatibility.results import VERDICTS, CheckRequest, Support, Verdict
 from fabrickb.kb.compatibility.rulebook import CONDITIONAL
 from fabrickb.kb.documents.claims.conflicts import Conflict
 from fabrickb.kb.documents.claims.index import ClaimIndex
@@ -40,6 +40,7 @@ from fabrickb.kb.text.entities import entity_of
 from fabrickb.kb.text.resolve import HostMatch, resolve_host, resolve_part
 
 _Listed = TypeVar("_Listed", PartRecord, HostRecord)
+_FittingFilter = FittingPartFilter | FittingHostFilter
 _NOT_COMPARED = {"id", "label", "part", "host", "summary", "orderable", "types", "note", "sources"}
 _INHERITED = ("suits", "uses", "requires", "usually_requires", "specification", "defined_by")
 
@@ -49,6 +50,7 @@ class _Fit:
     verdict: Verdict
     support: Support
     reason: str
+    reduced_rate_gbps: float | None  # the rate that the link runs at, where that is less than the part's top rate
 
 
 @dataclass
@@ -144,10 +146,11 @@ class Browser:
         return concept_detail(concept)
 
     def parts_for(self, host: str, wanted: FittingPartFilter) -> Page[FittingPart]:
-        """The parts that pass in a host or a family, best first. `protocol` is also the protocol that is checked."""
+        """The parts that pass in a host or a family, on the terms that the filter sets, best first."""
         found, by_rank = self._host(host), defaultdict[tuple[int, bool], list[Part]](list)
-        for alike, judgement in self._snapshot.checker.designs.in_host(found, wanted.protocol):
-            if _is_wanted(judgement, wanted):
+        terms = self._terms(wanted)
+        for alike, judgement in self._judged_in(found, terms, wanted):
+            if _is_wanted(judgement, terms, wanted):
                 by_rank[judgement.severity, judgement.near.support != "listed"] += alike
         ranked: list[str] = []
         for rank in sorted(by_rank):
@@ -155,9 +158,31 @@ class Browser:
         page, items = paged(ranked, wanted.limit, wanted.offset), []
         for id in page.items:
             part = self._catalog.parts[id]
-            if fit := self._fit(part, found, wanted):
+            if fit := self._fit(part, found, terms, wanted):
                 items.append(FittingPart(**vars(self._record(part)), **vars(fit)))
         return Page(items, page.total)
+
+    def _judged_in(
+        self, host: HostMatch, terms: LinkTerms, wanted: PartFilter
+    ) -> Iterator[tuple[list[Part], Judgement]]:
+        """Parts that are alike in a port share a judgement. On further terms, each is judged alone."""
+        checker = self._snapshot.checker
+        if terms.is_port_alone:
+            yield from checker.designs.in_host(host, terms.protocol)
+            return
+        for record in self._matching_parts(wanted):
+            if record.kind not in (FIBER, "adapter"):
+                part = self._catalog.parts[record.id]
+                yield [part], checker.judge(terms.case(part, host))
+
+    def _terms(self, wanted: PartFilter | HostFilter) -> LinkTerms:
+        terms = LinkTerms(self._snapshot, wanted)
+        terms.require_one_protocol()
+        return terms
+
+    def check_behind(self, part: str, host: str, wanted: PartFilter | HostFilter) -> CheckRequest:
+        """The check that gave a row of a list its verdict."""
+        return self._terms(wanted).request(self._part(part), host)
 
     def _narrowed(self, parts: list[Part], wanted: PartFilter) -> list[Part]:
         """Those of some modules that a filter lets through. Their records are made only if it needs them."""
@@ -183,14 +208,16 @@ class Browser:
         }
 
     def hosts_for(self, part: str, wanted: FittingHostFilter) -> Page[FittingHost]:
-        module, hosts = self._part(part), self._catalog.hosts
-        fits = [(r, self._fit(module, HostMatch(r.host, (hosts[r.id],)), wanted)) for r in self._matching_hosts(wanted)]
-        items = [FittingHost(**vars(record), **vars(fit)) for record, fit in fits if fit]
+        module, terms, items = self._part(part), self._terms(wanted), []
+        for record in self._matching_hosts(wanted):
+            if fit := self._fit(module, HostMatch(record.host, (self._catalog.hosts[record.id],)), terms, wanted):
+                items.append(FittingHost(**vars(record), **vars(fit)))
         return paged(sorted(items, key=_best_first), wanted.limit, wanted.offset)
 
     def verdict(self, part: Part, host: HostMatch, protocol: str | None) -> str | None:
         """The verdict on a part in a host, if it passes."""
-        fit = self._fit(part, host, FittingPartFilter.model_validate({"protocol": protocol}))
+        wanted = FittingPartFilter.model_validate({"protocol": protocol})
+        fit = self._fit(part, host, self._terms(wanted), wanted)
         return fit.verdict if fit else None
 
     def compare(self, names: list[str], claims: ClaimIndex | None = None) -> Comparison:
@@ -241,13 +268,14 @@ class Browser:
         relations = {name: [each.label for each in others] for name, others in detail.relations.items()}
         return {**asdict(concept_record(record)), **relations, **detail.attributes}
 
-    def _fit(self, part: Part, host: HostMatch, wanted: FittingPartFilter | FittingHostFilter) -> _Fit | None:
-        checker, case = self._snapshot.checker, port_case(part, host, wanted.protocol)
+    def _fit(self, part: Part, host: HostMatch, terms: LinkTerms, wanted: _FittingFilter) -> _Fit | None:
+        checker, case = self._snapshot.checker, terms.case(part, host)
         judgement = checker.judge(case)
-        if not _is_wanted(judgement, wanted):
+        if not _is_wanted(judgement, terms, wanted):
             return None
         result = checker.report(case, judgement)
-        return _Fit(result.verdict, result.support, result.summary)
+        reduced = judgement.reduced_gbps if judgement.severity <= CONDITIONAL else None
+        return _Fit(result.verdict, result.support, result.summary, reduced)
 
     def _matching_parts(self, wanted: PartFilter) -> list[PartRecord]:
         return self._matching(self._parts, self._catalog.parts, wanted)
@@ -259,11 +287,12 @@ class Browser:
         self, listed: list[_Listed], by_id: Mapping[str, Part | Host], wanted: PartFilter | HostFilter
     ) -> list[_Listed]:
         """A list shows a record's first order number, and any of them finds it."""
-        values = self._canonical(wanted.wanted())
+        values, terms = self._canonical(wanted.wanted()), LinkTerms(self._snapshot, wanted)
+        values |= {"rate": None, "fiber": None}  # the terms read these
         number = {"order_number": values.pop("order_number", None)}
         found = [record for record in listed if matches(record, values) and matches(by_id[record.id], number)]
         holds_the_words = self.words.test(wanted.q)
-        return [record for record in found if holds_the_words(by_id[record.id])]
+        return [record for record in found if terms.admits(by_id[record.id]) and holds_the_words(by_id[record.id])]
 
     def _canonical(self, wanted: dict[str, object]) -> dict[str, object]:
         """The filter with aliases, such as Mellanox or CX7, turned into labels."""
@@ -272,7 +301,6 @@ class Browser:
             "family",
             "form_factor",
             "far_form_factor",
-            "rate",
             "connector",
             "optic_type",
             "optical_standard",
@@ -325,11 +353,12 @@ def _holds(text: str, words: str | None) -> bool:
     return not words or all(fold(word) in fold(text) for word in words.split())
 
 
-def _is_wanted(judgement: Judgement, wanted: FittingPartFilter | FittingHostFilter) -> bool:
+def _is_wanted(judgement: Judgement, terms: LinkTerms, wanted: _FittingFilter) -> bool:
     """Whether a judgement has the verdict that was asked for, or else passes."""
-    if wanted.verdict:
-        return VERDICTS[judgement.severity] == wanted.verdict
-    return judgement.severity <= CONDITIONAL
+    passes = judgement.severity <= CONDITIONAL
+    if passes and not terms.are_met_by(judgement):
+        return False
+    return VERDICTS[judgement.severity] == wanted.verdict if wanted.verdict else passes
 
 
 def _best_first(fit: _Fit) -> tuple[int, bool]:

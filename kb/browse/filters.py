@@ -20,7 +20,7 @@ class _Hardware(Paging):
     protocol: Protocol | None = None
     form_factor: Text = None
     heat_sink: Literal["finned", "flat"] | None = None
-    rate: Text = Field(default=None, description="A rate's label, such as NDR")
+    rate: Text = Field(default=None, description="A rate's label, such as NDR, or a speed, such as 400G")
     rate_gbps: Figure = Field(default=None, description="The top speed of one link")
     min_rate_gbps: Figure = None
     max_rate_gbps: Figure = None
@@ -43,7 +43,7 @@ class PartFilter(_Hardware):
     far_heat_sink: Literal["finned", "flat"] | None = None
     optical_standard: Text = None
     optic_type: Text = None
-    fiber: Literal["smf", "mmf"] | None = None
+    fiber: Literal["smf", "mmf"] | Text = Field(default=None, description="Or a grade, such as OM4, or a part number")
     fiber_grade: Text = None
     connector: Text = None
     polish: Literal["apc", "upc"] | None = None

@@ -1,10 +1,12 @@
 """Finds parts and hosts by words: any of their numbers, and any name of their maker, medium, protocol or plug."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from fabrickb.kb.browse.own_speeds import has_speed
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
@@ -12,8 +14,10 @@ from fabrickb.kb.catalog.parts import FIBER, Part
 from fabrickb.kb.catalog.precedence import Record, names_of
 from fabrickb.kb.catalog.sentences import host_sentence, part_sentence
 from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.text.figures import Speed, speeds
 from fabrickb.kb.text.lexicon import blanked, tidy
 
+_TIMES = re.compile(r"(?<=G\d)X")  # the "X" of "800G2XFR4"
 _SHORT = 3  # an abbreviation no longer than this also occurs inside words, as "IB" does in "fiber"
 
 
@@ -26,6 +30,7 @@ class _Text(NamedTuple):
 class _Term(NamedTuple):
     folded: str
     concept: Concept | None = None
+    speed: Speed | None = None
 
 
 class WordSearch:
@@ -43,7 +48,7 @@ class WordSearch:
 
         def holds_all(record: Record) -> bool:
             text = self._text(record)
-            return record in named or all(_holds(text, term) for term in terms)
+            return record in named or all(_holds(record, text, term) for term in terms)
 
         return holds_all
 
@@ -55,11 +60,15 @@ class WordSearch:
         """A concept inside a number, as the QSFP of QSFP-100G-SR4, is only a piece of that number."""
         terms, mentions = [], []
         for entity in self._entities.find(words, prose=False):
-            before, after = words[: entity.start][-1:], words[entity.end :][:1]
-            if isinstance(entity.record, Concept) and not before.strip() and not after.strip():
+            if isinstance(entity.record, Concept) and _stands_alone(words, entity.start, entity.end):
                 terms.append(_Term(fold(words[entity.start : entity.end]), entity.record))
                 mentions.append(entity)
-        return terms + [_Term(fold(word.strip(",;"))) for word in blanked(words, mentions).split()]
+        rest = blanked(words, mentions)
+        for speed in reversed(speeds(rest)):
+            if _stands_alone(rest, speed.start, speed.end):
+                terms.append(_Term(fold(rest[speed.start : speed.end]), speed=speed))
+                rest = f"{rest[: speed.start]} {rest[speed.end :]}"
+        return terms + [_Term(fold(word.strip(",;"))) for word in rest.split()]
 
     def _text(self, record: Record) -> _Text:
         if record not in self._texts:
@@ -72,7 +81,13 @@ class WordSearch:
         concepts = self._catalog.concepts
         if isinstance(record, Host):
             return " ".join([host_sentence(record, concepts), *map(str, record.families)])
-        further = [record.optics.standard.label] if record.optics.standard else []
+        optics, further = record.optics, []
+        if optics.standard:
+            further.append(optics.standard.label)
+            if optics.ports == 2 and (twin := self._catalog.standards.twin_of(optics.standard)):
+                further.append(twin.label)
+        if optics.type and optics.ports > 1:
+            further += [f"{optics.ports}x{optics.type}", f"{optics.ports}{optics.type}"]
         if record.kind == FIBER:  # a fiber carries any protocol
             further += [concept.label for concept in concepts.values() if "protocol" in concept.types]
         return " ".join([part_sentence(record, concepts), *further])
@@ -88,7 +103,16 @@ class WordSearch:
         return dict(names)
 
 
-def _holds(text: _Text, term: _Term) -> bool:
+def _stands_alone(words: str, start: int, end: int) -> bool:
+    return not words[:start][-1:].strip(" ,;") and not words[end:][:1].strip(" ,;")
+
+
+def _holds(record: Record, text: _Text, term: _Term) -> bool:
+    if term.speed:
+        return has_speed(record, term.speed)
     if term.concept is None:
         return term.folded in text.folded
+    if "optical_standard" in term.concept.types and _TIMES.search(term.folded):  # makers' numbers leave the "x" out
+        spellings = (term.folded, _TIMES.sub("", term.folded))
+        return term.concept.label in text.labels or any(spelling in text.folded for spelling in spellings)
     return term.concept.label in text.labels or (len(term.folded) > _SHORT and term.folded in text.folded)

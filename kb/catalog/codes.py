@@ -86,13 +86,16 @@ class Codes:
         formats = triples.of_type("OutputFormat")
         self._formats = _patterns(formats)
         self._commands = {node.texts("notation")[0]: node.text("infinibandCommand") for node in formats}
+        self._whole_output = {node.texts("notation")[0]: node.text("infinibandPortCommand") for node in formats}
         self._fields = _patterns(triples.of_type("OutputField"))
         self.field_named = lru_cache(4096)(self._field_named)
 
     def format_of(self, text: str) -> str:
         return next((name for name, pattern in self._formats if pattern.search(text)), GENERIC)
 
-    def infiniband_command(self, format: str) -> str:
+    def infiniband_command(self, format: str, *, port_runs_infiniband: bool = False) -> str:
+        if port_runs_infiniband and (command := self._whole_output.get(format)):
+            return command
         return self._commands.get(format) or self._commands[GENERIC] or ""
 
     def monitor_named(self, letters: str) -> str | None:

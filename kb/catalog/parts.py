@@ -88,6 +88,11 @@ class Part:
         return self.kind in CABLES or self.far_plug is not None
 
     @property
+    def top_gbps(self) -> float | None:
+        """The top speed of one link."""
+        return self.rates[0].gbps if self.rates else self.optics.gbps
+
+    @property
     def orderable(self) -> bool:
         """Whether the model names one thing to buy, and not a range of lengths."""
         return self.in_catalog and (self.length_m is not None or not (self.is_cable or self.kind == FIBER))

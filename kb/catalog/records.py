@@ -165,7 +165,7 @@ def part_record(part: Part, concepts: dict[str, Concept]) -> PartRecord:
         variant_of=part.variant_of and part.variant_of.id,
         protocols=list(part.protocols),
         rates=[rate.label for rate in part.rates],
-        rate_gbps=part.rates[0].gbps if part.rates else optics.gbps,
+        rate_gbps=part.top_gbps,
         form_factor=label(plug.form_factor),
         heat_sink=notation(plug.heat_sink),
         lanes=plug.lanes,

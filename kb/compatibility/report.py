@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fabrickb.kb.base.wording import listing, number
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import TRANSCEIVER
+from fabrickb.kb.catalog.standards import ETHERNET
 from fabrickb.kb.compatibility.engine.cases import Case
 from fabrickb.kb.compatibility.engine.links import Judgement
 from fabrickb.kb.compatibility.results import (
@@ -173,9 +174,21 @@ class Reporter:
 
     def _protocol_and_speed(self, judgement: Judgement) -> str:
         if judgement.both_protocols:
-            return "InfiniBand and Ethernet"
+            return _both_protocols(judgement)
         protocol = self._catalog.concepts[judgement.protocol].label
         return f"{protocol} at {number(judgement.gbps)} Gb/s" if judgement.gbps else protocol
+
+
+def _both_protocols(judgement: Judgement) -> str:
+    """The speeds are named where the link runs below a module's top rate."""
+    if (reduced := judgement.reduced_gbps) is None:
+        return "InfiniBand and Ethernet"
+    infiniband, ethernet = judgement.gbps or reduced, judgement.other_gbps or reduced
+    if infiniband == ethernet:
+        return f"InfiniBand and Ethernet at {number(reduced)} Gb/s"
+    if judgement.protocol == ETHERNET:
+        infiniband, ethernet = ethernet, infiniband
+    return f"InfiniBand at {number(infiniband)} Gb/s and Ethernet at {number(ethernet)} Gb/s"
 
 
 def _subject_and_place(case: Case, judgement: Judgement) -> tuple[str, str]:
@@ -214,6 +227,7 @@ def _judged(case: Case, judgement: Judgement) -> Judged:
         near.part.model, near.host and near.host.model, near.group and str(near.group), None, None, None, None
     )
     judged.module_id, judged.host_id = near.part.catalog_id, near.host and near.host.catalog_id
+    judged._turned = near.plug is near.part.far_plug
     if far:
         judged.far_host, judged.far_ports = far.host and far.host.model, far.group and str(far.group)
         judged.far_host_id = far.host and far.host.catalog_id

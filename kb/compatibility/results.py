@@ -108,6 +108,12 @@ class Judged:
     far_host_id: str | None = None
     fiber_id: str | None = None
     second_fiber_id: str | None = None
+    _turned: SkipJsonSchema[bool] = field(default=False, compare=False, repr=False)  # for the drawing, as in Finding
+
+    @property
+    def turned(self) -> bool:
+        """Whether a cable was judged with its far plug in the near host."""
+        return self._turned
 
 
 @dataclass

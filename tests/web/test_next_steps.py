@@ -32,7 +32,7 @@ def choices(page):
         ("/ask?q=What+connects+a+QM970+to+a+QM8700+at+2+m", "QM9700 in place of QM970", "QM9700 to QM8700"),
         ("/matrix?host=QM970&host=SN5600&part=MMA4Z00-NS", "QM9700", "Part QM9700 SN5600 MMA4Z00-NS Compatible"),
         ("/matrix?host=MMA4Z00-NS&host=QM9700", "Use it as a part", "Part QM9700 MMA4Z00-NS Compatible"),
-        ("/parts?host=QM970&fiber=smf", "QM9700", "MMS4X00-NS Compatible"),
+        ("/parts?host=QM970&fiber=smf", "QM9700", "MMS4X00-NS Conditional"),
         ("/parts?host=QM9700&kind=fiber", "list these without a host", "MPO"),
         ("/parts?host=XE9680", "Find the card in XE9680", "NIC"),
         ("/hosts?part=MFP7E10-N030", "Check MFP7E10-N030 on a link", "Name a module"),

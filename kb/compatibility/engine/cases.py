@@ -158,7 +158,7 @@ class Cases:
         if worse.severity <= CONDITIONAL:
             chosen = worse if worse.severity > better.severity else one
             chosen.results.append(say("port-mode/both-work"))
-            chosen.both_protocols = True
+            chosen.both_protocols, chosen.other_gbps = True, (other if chosen is one else one).gbps
             return chosen
         if better.severity <= CONDITIONAL:
             reason = next(r for r in worse.all_results() if self._rules.severities[r.key] == worse.severity)

@@ -38,6 +38,14 @@ class Judgement:
     fastest_gbps: float | None = None  # of a family whose members pass at different speeds; `gbps` is the slowest
     fastest_members: int = 1  # how many of a family's members run that speed
     both_protocols: bool = False  # whether the case passes under the other protocol too
+    other_gbps: float | None = None  # the speed under that other protocol
+
+    @property
+    def reduced_gbps(self) -> float | None:
+        """The link's speed under its slower protocol, if that is less than a module's own top rate."""
+        gbps = min(self.gbps or 0, self.other_gbps or self.gbps or 0)
+        top_gbps = max(self.near.part.top_gbps or 0, (self.far.part.top_gbps or 0) if self.far else 0)
+        return gbps if 0 < gbps < top_gbps else None
 
     @property
     def best_gbps(self) -> float:

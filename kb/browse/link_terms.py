@@ -1,0 +1,122 @@
+"""What a list's filters say of the link: its protocol, rate, fiber and length. A row's check is made on these terms."""
+
+from dataclasses import dataclass
+
+from fabrickb.kb.base.errors import BadParameter
+from fabrickb.kb.base.wording import shorten
+from fabrickb.kb.browse.filters import HostFilter, PartFilter
+from fabrickb.kb.catalog.hosts import Host
+from fabrickb.kb.catalog.names import fold
+from fabrickb.kb.catalog.parts import FIBER, TRANSCEIVER, Part
+from fabrickb.kb.catalog.standards import INFINIBAND, Rate
+from fabrickb.kb.compatibility.engine.cases import Case
+from fabrickb.kb.compatibility.engine.links import Judgement
+from fabrickb.kb.compatibility.results import CheckRequest, Protocol
+from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.text.figures import read_speed
+from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_fiber
+
+
+@dataclass(frozen=True)
+class AskedRate:
+    """A rate by its name, as NDR, or every rate of one speed, as 400G."""
+
+    gbps: float
+    protocol: Protocol | None = None
+    label: str | None = None
+
+    def covers(self, rate: Rate) -> bool:
+        return rate.gbps == self.gbps and self.protocol in (None, rate.protocol) and self.label in (None, rate.label)
+
+    def is_among_those_of(self, record: Part | Host) -> bool:
+        if isinstance(record, Host):
+            return any(self.covers(rate) for group in record.groups for rates in group.rates.values() for rate in rates)
+        if record.rates or self.label:
+            return any(map(self.covers, record.rates))
+        return record.optics.gbps == self.gbps and self.protocol in (None, *record.protocols)
+
+
+class LinkTerms:
+    def __init__(self, snapshot: Snapshot, wanted: PartFilter | HostFilter) -> None:
+        self._catalog, self._wanted = snapshot.catalog, wanted
+        self._rate = _read_rate(snapshot, wanted.rate) if wanted.rate else None
+        self._gbps = self._rate.gbps if self._rate else wanted.rate_gbps
+        self.protocol = wanted.protocol or (self._rate.protocol if self._rate else None)
+        self._fiber: PartMatch | None = None
+        self._reach_m = self._length_m = None
+        if isinstance(wanted, PartFilter):
+            self._fiber = _read_fiber(snapshot, wanted.fiber) if wanted.fiber else None
+            self._reach_m = wanted.reach_m or wanted.min_reach_m
+            self._length_m = wanted.length_m or wanted.min_length_m
+
+    @property
+    def is_port_alone(self) -> bool:
+        """Whether the terms ask for no more than a protocol."""
+        return not (self._gbps or self._wanted.min_rate_gbps or self._fiber or self._reach_m or self._length_m)
+
+    def require_one_protocol(self) -> None:
+        if self._rate and self._rate.protocol not in (None, self.protocol):
+            raise BadParameter(f"The rate {self._wanted.rate} is of the other protocol. Change one, or leave it out.")
+
+    def admits(self, record: Part | Host) -> bool:
+        """Whether a record has the rate, and is for the fiber."""
+        if self._rate and not self._rate.is_among_those_of(record):
+            return False
+        cord = self._fiber.part if self._fiber else None
+        return cord is None or (isinstance(record, Part) and self._is_for(record, cord))
+
+    def _is_for(self, part: Part, cord: Part) -> bool:
+        optics, grade = part.optics, cord.optics.grade
+        if optics.mode is not cord.optics.mode:
+            return False
+        if grade is None:
+            return True
+        if part.kind != TRANSCEIVER:
+            return part.kind == FIBER and optics.grade is grade
+        return all(reach.length_m >= (self._reach_m or 0) for reach in optics.reaches if reach.grade is grade)
+
+    def request(self, part: Part, host: str) -> CheckRequest:
+        """A cable has its own fiber, and a length where a transceiver has a reach."""
+        fiber = self._fiber.text if self._fiber and not part.is_cable else None
+        length_m = (self._length_m if part.is_cable else self._reach_m) or 0
+        return CheckRequest(
+            self._catalog.name_of(part),
+            host,
+            self.protocol,
+            rate_gbps=self._gbps or None,
+            fiber=fiber,
+            length_m=length_m if length_m > 0 else None,
+        )
+
+    def case(self, part: Part, host: HostMatch) -> Case:
+        case = Case(self.request(part, host.text), {"module": PartMatch(part.model, part, "number")}, host, None)
+        if self._fiber and case.request.fiber:
+            case.parts["fiber"] = self._fiber
+        return case
+
+    def are_met_by(self, passing: Judgement) -> bool:
+        """A check takes a speed alone, so it may pass on other lanes, or as the sum of a plug's two links."""
+        if self._rate and not any(map(self._rate.covers, passing.near.rates)):
+            return False
+        if self._gbps and passing.gbps != self._gbps:
+            return False
+        return passing.best_gbps >= (self._wanted.min_rate_gbps or 0)
+
+
+def _read_rate(snapshot: Snapshot, text: str) -> AskedRate:
+    concept = snapshot.entities.concept_named(text)
+    name = fold(concept.label if concept else text)
+    for rate in snapshot.catalog.standards.rates.values():
+        if fold(rate.label) == name:
+            return AskedRate(rate.gbps, "infiniband" if rate.protocol == INFINIBAND else "ethernet", rate.label)
+    speed = read_speed(text.strip())
+    if speed is None or speed.times > 1 or speed.gbps <= 0:
+        raise BadParameter(f"No rate is called {shorten(text, 40)!r}. Give a name, as NDR, or a speed, as 400G.")
+    return AskedRate(speed.gbps, "ethernet" if speed.ethernet else None)
+
+
+def _read_fiber(snapshot: Snapshot, text: str) -> PartMatch:
+    found = resolve_fiber(snapshot.catalog, text)
+    if found.part is None or found.part.kind != FIBER or found.part.optics.mode is None:
+        raise BadParameter(f"No fiber is called {shorten(text, 40)!r}. Give smf, mmf, a grade or a part number.")
+    return found
