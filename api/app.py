@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from anyio import CapacityLimiter
-from fastapi import Depends, FastAPI
+from fastapi import FastAPI
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
@@ -35,9 +35,7 @@ from fabrickb.api.http.etags import EntityTags
 from fabrickb.api.http.schema import PROBLEM_CONTENT, complete_schema, operation_id
 from fabrickb.api.http.shortcut import CheckShortcut
 from fabrickb.api.runtime import garbage_collector, polling
-from fabrickb.api.shared.repeats import single_values
 from fabrickb.api.shared.responses import Problem, report_problems
-from fabrickb.api.web.parameters import is_tracker
 from fabrickb.api.web.refusals import refusal, refuse_unknown_addresses
 from fabrickb.api.web.site import ROUTERS as PAGE_ROUTERS
 from fabrickb.ingest.documents.jobs import Jobs
@@ -76,7 +74,6 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         summary="Does this module work in this port? Sourced answers on AI cluster networks.",
         version=version("fabrickb"),
         lifespan=lifespan,
-        dependencies=[Depends(single_values(is_tracker))],
         responses={"4XX": problem, "503": problem},
         generate_unique_id_function=operation_id,
         docs_url=None,

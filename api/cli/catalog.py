@@ -37,7 +37,7 @@ def filter_of(model: type[M], where: list[str] | None) -> M:
     conditions = [condition.partition("=") for condition in where or ()]
     if unknown := [name for name, equals, _ in conditions if not equals or name not in model.model_fields]:
         raise BadInput(f"--where {unknown[0]}: give NAME=VALUE, where NAME is one of {', '.join(model.model_fields)}")
-    return validated(model, **{"limit": MAX_LIMIT, **pairs("--where", where, single=True)})
+    return validated(model, **{"limit": MAX_LIMIT, **pairs("--where", where)})
 
 
 def show_page(page: Page[Any], record_type: type, columns: list[str], *, json: bool, csv: bool) -> None:

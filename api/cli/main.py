@@ -21,12 +21,10 @@ from fabrickb.api.cli import (
     serve,
 )
 from fabrickb.api.cli.common import BAD_USAGE, show
-from fabrickb.api.cli.repeats import Commands
 from fabrickb.kb.base import memory
 from fabrickb.kb.base.errors import FabricKBError
 
 app = typer.Typer(
-    cls=Commands,
     help="Does this module work in this port? Sourced answers on AI cluster networks.",
     add_completion=False,
     no_args_is_help=True,

@@ -1,10 +1,12 @@
-"""Tells a parameter that a mail or a site added to a shared link from one that its sender mistyped."""
+"""Tells a parameter that a mail or a site added to a shared link from one that its sender mistyped or repeated."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from rapidfuzz import fuzz, process
 
+from fabrickb.kb.base.errors import BadParameter
+from fabrickb.kb.base.wording import shorten
 from fabrickb.kb.snapshot import Snapshot
 
 # "utm_source", "fbclid", "_hsenc", "mc_cid"
@@ -14,10 +16,24 @@ _TRACKER = re.compile(
 )
 _WORD = re.compile(r"[a-z]{3,}")  # the "length" of "length_m"
 _LEAST_LIKENESS = 70  # "hsot" is 75 percent like "host"
+# The parameters that are lists, by the start of their pages' paths
+_LISTS = {"/bids": ("review",), "/compare": ("id",), "/matrix": ("part", "host"), "/plans/bom": ("networks",)}
 
 
 def is_tracker(name: str) -> bool:
     return _TRACKER.fullmatch(name) is not None
+
+
+def refuse_repeats(path: str, parameters: Iterable[tuple[str, str]]) -> None:
+    """Of two values for one field, the framework would take the last in silence."""
+    lists = next((names for start, names in _LISTS.items() if path.startswith(start)), ())
+    earlier: dict[str, str] = {}
+    for name, sent in parameters:
+        first, value = earlier.get(name), sent.strip()
+        if first and first != value and name not in lists and not is_tracker(name):
+            values = f"{shorten(first, 40)!r} and {shorten(value, 40)!r}"
+            raise BadParameter(f"The parameter {shorten(name, 40)} is given twice, as {values}. Give one.")
+        earlier[name] = value
 
 
 def names_hardware(snapshot: Snapshot, text: str) -> bool:

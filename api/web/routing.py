@@ -14,6 +14,7 @@ from fabrickb.api.shared.requests import faults
 from fabrickb.api.shared.responses import accepted, status_of
 from fabrickb.api.web.addresses import address
 from fabrickb.api.web.forms import unused_parameters
+from fabrickb.api.web.parameters import refuse_repeats
 from fabrickb.api.web.rendering import page_headers, render
 from fabrickb.kb.base.errors import FabricKBError
 from fabrickb.kb.base.wording import listing
@@ -44,6 +45,7 @@ class PageRoute(APIRoute):
 
         async def as_page(request: Request) -> Response:
             try:
+                refuse_repeats(request.scope["path"], request.query_params.multi_items())
                 response = await handle(request)
             except Exception as error:
                 return _failure(request, error)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from fabrickb.api.shared.repeats import is_list
-
 
 @pytest.fixture
 def items(client):
@@ -85,27 +83,20 @@ def test_a_twin_port_module_is_found_by_either_speed(items, words):
     assert "MMS4X50-NM" in [part["id"] for part in items("/v1/parts", q=words)]
 
 
-@pytest.mark.parametrize("path", ["/check?module=MMA4Z00-NS&", "/v1/check?module=MMA4Z00-NS&", "/parts?", "/v1/parts?"])
-def test_a_parameter_takes_one_value(client, path):
+@pytest.mark.parametrize("path", ["/check?module=MMA4Z00-NS&", "/parts?"])
+def test_a_pages_parameter_takes_one_value(client, path):
     refused = client.get(f"{path}host=SN2700&host=QM9700")
     assert (refused.status_code, "host is given twice" in refused.text) == (422, True)
     assert client.get(f"{path}host=QM9700&host=QM9700").status_code == 200
 
 
-def test_lists_and_trackers_may_be_repeated(client, get):
-    for path, methods in client.get("/openapi.json").json()["paths"].items():
-        for operation in methods.values():
-            for parameter in operation.get("parameters", ()):
-                assert is_list(path, parameter["name"]) or "'array'" not in str(parameter["schema"])
+def test_lists_and_trackers_may_be_repeated(get):
     assert get("/matrix?host=QM9700&host=SN2700&part=MMA4Z00-NS&utm_source=a&utm_source=b").status == 200
 
 
-@pytest.mark.parametrize(
-    "words", ["check MMA4Z00-NS QM9700 --protocol ethernet --protocol=infiniband", "parts -w rate=NDR -w rate=HDR"]
-)
-def test_an_option_takes_one_value(run, words):
-    done = run(*words.split())
-    assert (done.returncode, "is given twice" in done.stderr) == (2, True)
+def test_a_program_may_still_override_a_value_by_repeating_it(client, run):
+    assert client.get("/v1/check?module=MMA4Z00-NS&host=SN2700&host=QM9700").json()["judged"]["host"] == "QM9700"
+    assert run("check", "MMA4Z00-NS", "QM9700", "--protocol", "ethernet", "--protocol=infiniband").returncode == 0
 
 
 def test_the_ways_on_from_a_check_keep_its_terms(get):
