@@ -14,7 +14,6 @@ import uvicorn
 from fastapi import FastAPI
 
 from fabrickb.api.app import create_app
-from fabrickb.api.gate.heads import LimitedHeads
 from fabrickb.api.gate.logs import set_up_logs
 from fabrickb.api.gate.metrics import WORKERS_FOLDER
 from fabrickb.api.workers import Supervisor, Worker
@@ -23,6 +22,8 @@ from fabrickb.kb.base import memory
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.knowledge import KnowledgeBase
 from fabrickb.kb.settings import Settings
+
+MAX_HEAD_BYTES = 64 * 1024
 
 
 def run(knowledge: KnowledgeBase, host: str, port: int, workers: int) -> None:
@@ -54,7 +55,8 @@ def _config(app: FastAPI | Callable[[], FastAPI], settings: Settings) -> uvicorn
     return uvicorn.Config(
         app,
         workers=1,
-        http=LimitedHeads,
+        http="h11",  # httptools is quicker, but drops the body of a request that offers "Upgrade: h2c"
+        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
         ws="none",
         log_config=None,
         access_log=False,

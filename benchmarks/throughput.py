@@ -1,6 +1,6 @@
 """Distinct checks over HTTP, against the echo route. Rounds alternate, so that both meet the same machine.
 
-Both run on uvicorn with the same parser, httptools.
+Both run on uvicorn with the same parser, h11.
 """
 
 import json
@@ -44,7 +44,7 @@ def send(port: int, requests: list[Request]) -> None:
 def run() -> Iterator[Measure]:
     snapshot = Snapshot()
     workloads = {"port": port_checks(snapshot, 40_000), "link": link_checks(snapshot, 20_000)}
-    echo = [sys.executable, "-m", "uvicorn", "benchmarks.echo:app", "--no-access-log", "--http", "httptools"]
+    echo = [sys.executable, "-m", "uvicorn", "benchmarks.echo:app", "--no-access-log", "--http", "h11"]
     with serving(echo, "/openapi.json") as (echo_port, _), serving([FABRICKB, "serve"], "/readyz") as (port, _):
         for name, requests in workloads.items():
             spent = {echo_port: 0.0, port: 0.0}

@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 from reportlab.pdfgen.canvas import Canvas
 
 from fabrickb.api.app import create_app
-from fabrickb.api.gate.heads import MAX_HEAD_BYTES
+from fabrickb.api.server import MAX_HEAD_BYTES
 from fabrickb.kb.knowledge import KnowledgeBase
 
 CHECK = "/v1/check?module=MMA4Z00-NS&host=QM9700"
@@ -98,6 +98,12 @@ def test_a_body_that_never_arrives_is_given_up(serve):
         client.sendall(b"POST /v1/ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{")
         reply = client.makefile("rb").read()
     assert (reply[9:12], b"FABRICKB_REQUEST_TIMEOUT_S" in reply) == (b"408", True)
+
+
+def test_a_client_that_offers_http2_keeps_its_body(serve, web):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQAAP__"}
+    reply = web.post(f"{serve()}/v1/check", json={"module": "MMA4Z00-NS", "host": "QM9700"}, headers=offer)
+    assert reply.json()["verdict"] == "compatible"
 
 
 def test_headers_without_end_are_refused_and_long_bodies_are_not(serve):
