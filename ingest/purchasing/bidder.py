@@ -31,6 +31,7 @@ def compare_reviews(
     code = currency.strip().upper() if currency else None
     if code and code not in CODES:
         raise BadInput(f"currency: {shorten(code, 20)!r} is not one of {listing(CODES, 'or', len(CODES))}.")
+    knowledge.refresh()
     in_time = time_limit("The comparison", knowledge.settings)
     return compare(knowledge.snapshot, [_bid_file(knowledge, id, code) for id in ids], gpus, in_time)
 

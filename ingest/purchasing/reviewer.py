@@ -47,6 +47,7 @@ def review_file(
     dropped: Sequence[str] = (),
 ) -> Review:
     """Reviews a file with exactly these options, and stores the record."""
+    knowledge.refresh()  # another process may have just banned a part
     result = unstored_review(knowledge, name, data, options, progress, dropped=dropped)
     result.revises = revises
     knowledge.archive.put(result, data, options)

@@ -16,6 +16,7 @@ def stale_reviews(knowledge: KnowledgeBase, *, superseded: bool = False) -> list
 
     A review made on the same facts is tried too, since a release may read or judge its file otherwise.
     """
+    knowledge.refresh()
     found = []
     for record in knowledge.archive.records().items:
         if superseded or record.superseded_by is None:

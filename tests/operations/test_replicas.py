@@ -12,9 +12,13 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from fabrickb.api.chat.seen import SeenRequests
 from fabrickb.ingest.documents.jobs import Jobs
+from fabrickb.ingest.imports.importer import import_file
+from fabrickb.ingest.purchasing.reviewer import review_file
 from fabrickb.kb.base.errors import Unavailable
 from fabrickb.kb.documents.model import Details
+from fabrickb.kb.imports.model import ImportOptions
 from fabrickb.kb.knowledge import KnowledgeBase
+from fabrickb.kb.purchasing.buyer_file import ReviewOptions
 from fabrickb.kb.store.database import Database
 
 CHECK = "/v1/check?module=EX-200&host=QM8790"
@@ -179,3 +183,11 @@ def test_jobs_of_one_name_are_both_done_in_their_order(knowledge, monkeypatch):
     for id in ids:
         jobs._run(id)
     assert ([jobs.get(id).status for id in ids], knowledge.library.get("a.md").title) == (["done"] * 2, "Second")
+
+
+def test_a_review_knows_of_a_ban_that_another_process_has_just_stored(knowledge, settings, snapshot, root):
+    quote = (root / "examples" / "bids" / "complete.csv").read_bytes()
+    assert review_file(knowledge, "q.csv", quote, ReviewOptions()).verdict == "approve"
+    with closing(KnowledgeBase(settings, snapshot)) as other:
+        import_file(other, "bans.csv", b"part,result\nMMA4Z00-NS-FLT,banned\n", ImportOptions())
+    assert review_file(knowledge, "q.csv", quote, ReviewOptions()).verdict == "reject"
