@@ -110,6 +110,8 @@ class Supervisor(Multiprocess):
                 self._listen_to(process, pulse, elapsed_s)
 
     def join_all(self) -> None:
+        for listener in self.sockets:  # or new connections would wait in its queue, and not be refused
+            listener.close()
         deadline = time.monotonic() + self._settings.shutdown_timeout_s + _EXIT_S
         for process in self.processes:
             process.process.join(max(0, deadline - time.monotonic()))

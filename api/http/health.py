@@ -19,6 +19,7 @@ class Health:
     notice: str | None = None
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", response_model=Health)
 @allow(ANYONE, load="requests")
 async def healthz(knowledge: Knowledge) -> Response:
@@ -26,6 +27,7 @@ async def healthz(knowledge: Knowledge) -> Response:
     return json(Health("ok", knowledge.snapshot.version))
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", response_model=Health)
 @allow(ANYONE, load="requests")
 async def readyz(knowledge: Knowledge) -> Response:

@@ -16,7 +16,7 @@ HTML = {"Accept": "text/html"}
 EXPECTED = {
     (None, "requests"): """
         GET /healthz, GET /readyz, POST /chat/slack, POST /chat/mattermost, POST /chat/teams, GET /static/{name},
-        GET /sign-in, POST /sign-in, POST /sign-out
+        GET /sign-in, POST /sign-in, POST /sign-out, HEAD /healthz, HEAD /readyz
     """,
     ("read", "requests"): """
         GET /openapi.json, HEAD /openapi.json, GET /metrics, GET /v1/me, POST /v1/check, GET /v1/check,
