@@ -6,9 +6,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from fabrickb.ingest.formats.encoding import TERMINAL_CODE
+from fabrickb.ingest.planning.all_reduce_log import read_log
 from fabrickb.ingest.planning.all_reduce_table import Row, is_header, is_row, read_table
 from fabrickb.kb.base.errors import BadInput
-from fabrickb.kb.planning.roce import AllReduceRun, Bandwidth
+from fabrickb.kb.planning.all_reduce_run import AllReduceRun, Bandwidth
 
 # "Rank 0 Group 0 Pid 41 on gpu-01 device"
 _RANK = re.compile(r"\bRank (\d{1,7}) (?:Group (\d{1,7}) )?(?:Pid \d+ )?on (\S+) device")
@@ -16,7 +17,6 @@ _STARTING = re.compile(r"Collective test starting: (\w+)")  # "# Collective test
 _COLLECTIVES = "all_reduce|all_gather|alltoallv?|broadcast|gather|hypercube|reduce|reduce_scatter|scatter|sendrecv"
 _PROGRAM = re.compile(rf"\b((?:{_COLLECTIVES})_perf)")  # "./all_reduce_perf"
 _BOUNDS = re.compile(r"Out of bounds values ?: ?(\d+)")  # "Out of bounds values : 0 OK"
-_FAILURE = re.compile(r"Test (?:NCCL|CUDA) failure.{0,150}")  # "Test NCCL failure common.cu:1005 'internal error'"
 _MPI_TAG = re.compile(r"\[[\w@.-]{1,80},\d+\]<std(?:out|err)>:")  # "[1,0]<stdout>:", which may fall inside a row
 _LOG = re.compile(r"(?<!\S)(\S+):\d+:\d+ \[\d+\] (?:\S+ )?NCCL [A-Z]+\b")  # "gpu-01:77:80 [2] NCCL INFO"
 _SUMMARY = "Avg bus bandwidth"
@@ -33,7 +33,7 @@ class _Rank(NamedTuple):
 def read_all_reduce(text: str) -> AllReduceRun:
     """One run. Launchers' prefixes and NCCL's own log lines may be among its lines."""
     lines = [_plain(line) for line in text.splitlines()]
-    ranks = _ranks(lines)
+    ranks, log = _ranks(lines), read_log(lines)
     hosts = {rank.host for rank in ranks}
     lines = [_without_log(line, hosts) for line in lines]
     _check_test(lines)
@@ -42,21 +42,21 @@ def read_all_reduce(text: str) -> AllReduceRun:
     finished = len(before_summary) < len(lines)
     rows, unread = read_table(before_summary, finished=finished)
     if not rows:
-        failure = next(filter(None, map(_FAILURE.search, lines)), None)
-        remedy = f"The test stopped with “{failure[0]}”." if failure else "Give all that all_reduce_perf printed."
+        remedy = f"The test stopped with “{log.failure}”." if log.failure else "Give all that all_reduce_perf printed."
         raise BadInput(f"nccl_output: no row of results was found. {remedy}")
     # Pasted output is often abridged, and then its Rank lines count neither the nodes nor the ranks of one.
     all_listed = bool(ranks) and max(ranks).number == len(ranks) - 1
     _check_collective(rows, ranks, all_listed=all_listed)
     nodes, ranks_per_node = _size(ranks) if all_listed else (None, None)
     return AllReduceRun(
-        sizes=[Bandwidth(row.size_bytes, row.bus) for row in rows],
+        sizes=[Bandwidth(row.size_bytes, row.bus, row.variation) for row in rows],
         nodes=nodes,
         ranks_per_node=ranks_per_node,
         groups_per_node=_groups_per_node(ranks),
         wrong_values=_has_wrong_values(rows, lines),
         finished=finished,
         unread_rows=unread,
+        log=log,
     )
 
 

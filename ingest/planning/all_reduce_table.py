@@ -26,6 +26,7 @@ class Row(NamedTuple):
     algorithm: float
     bus: float
     wrong: bool
+    variation: float | None
 
 
 class _Layout(NamedTuple):
@@ -117,7 +118,8 @@ def _row(size_bytes: int, cells: list[str], layouts: list[_Layout]) -> Row | Non
             raise BadInput(_OTHER_COLLECTIVE)
         slower = min(runs, key=lambda run: _number(run["busbw"]))
         wrong = any(_number(run.get("wrong", "0")) for run in runs)
-        return Row(size_bytes, _number(slower["algbw"]), _number(slower["busbw"]), wrong)
+        variation = max((_number(run["i_cv%"]) for run in runs if "i_cv%" in run), default=None)
+        return Row(size_bytes, _number(slower["algbw"]), _number(slower["busbw"]), wrong, variation)
     return None
 
 

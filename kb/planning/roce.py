@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.base.wording import listing, number
 from fabrickb.kb.graph.provenance import Citation
+from fabrickb.kb.planning.all_reduce_run import AllReduceRun, deepest_fall
 from fabrickb.kb.planning.playbook import Playbook, Remark, playbook
 from fabrickb.kb.planning.roce_request import AdapterSettings, RoceRequest
 from fabrickb.kb.snapshot import Snapshot
@@ -18,25 +19,6 @@ Check = Literal["pfc", "ecn", "routing", "consistency", "validation", "latency",
 _ORDER: tuple[Status, ...] = ("fail", "warning", "not_checked", "pass")
 _SHARED = ("pfc", "pfc_priorities", "roce_priority", "roce_dscp", "trust", "ecn")
 _PRIORITIES = 8
-
-
-@dataclass
-class Bandwidth:
-    size_bytes: int
-    bus_gbytes_per_s: float
-
-
-@dataclass
-class AllReduceRun:
-    """What all_reduce_perf printed. A size's bandwidth is that of the slower of its two runs."""
-
-    sizes: list[Bandwidth]
-    nodes: int | None
-    ranks_per_node: int | None
-    groups_per_node: int  # of ranks that ran side by side; the bandwidth is that of one
-    wrong_values: bool
-    finished: bool
-    unread_rows: int
 
 
 @dataclass
@@ -233,35 +215,81 @@ class _Judge:
 
     def _bandwidth(self) -> Iterator[RoceFinding]:
         request, run = self._request, self._run
-        measured = request.bus_bandwidth_gbytes_per_s
+        measured, nodes = request.bus_bandwidth_gbytes_per_s, request.nodes
         if run:
-            measured = round(max(each.bus_gbytes_per_s for each in run.sizes) * run.groups_per_node, 2)
+            measured = round(max(size.bus_gbytes_per_s for size in run.sizes) * run.groups_per_node, 2)
+            nodes = min(filter(None, (run.nodes, run.log.nodes, nodes)), default=None)
             if run.groups_per_node > 1:
                 self.assumptions.append(self._book.say("assume-groups", groups=run.groups_per_node))
-        nodes = (run and run.nodes) or request.nodes
-        links = request.links_per_node or (run.ranks_per_node if run else None)
-        if run:
             yield from self._faults_of(run)
         if measured is None:
             yield self._lacking("bus_bandwidth", "nccl_output and link_gbps")
+        elif run and run.log.bypass:
+            yield self._say("bus_bandwidth", "not_checked", f"bus-{run.log.bypass}")
         elif nodes == 1:
             yield self._say("bus_bandwidth", "not_checked", "bus-one-node")
-        elif not (request.link_gbps and links):
+        else:
+            yield from self._across_fabric(measured, nodes)
+
+    def _across_fabric(self, measured: float, nodes: int | None) -> Iterator[RoceFinding]:
+        request, run = self._request, self._run
+        links = request.links_per_node or (run.ranks_per_node if run else None)
+        unsteady = list(self._unsteadiness(run)) if run else []
+        yield from unsteady
+        if not (request.link_gbps and links):
             missing = [name for name, had in (("link_gbps", request.link_gbps), ("links_per_node", links)) if not had]
             yield self._lacking("bus_bandwidth", listing(missing))
-        else:
-            self.assumptions.append(self._book.say("assume-line-rate", links=links, gbps=request.link_gbps))
-            if not request.links_per_node:
-                self.assumptions.append(self._book.say("assume-links", links=links))
-            yield self._against_target(measured, links * request.link_gbps / 8, nodes)
+            return
+        self.assumptions.append(self._book.say("assume-line-rate", links=links, gbps=request.link_gbps))
+        if not request.links_per_node:
+            self.assumptions.append(self._book.say("assume-links", links=links))
+        link_rate = request.link_gbps / 8
+        finding = self._too_few_ranks(measured, links, link_rate)
+        finding = finding or self._against_target(measured, links * link_rate, nodes)
+        if finding.status != "pass" or not unsteady:
+            yield finding
 
     def _faults_of(self, run: AllReduceRun) -> Iterator[RoceFinding]:
         if run.wrong_values:
             yield self._say("bus_bandwidth", "fail", "bus-wrong")
+        if run.log.failure:
+            yield self._say("bus_bandwidth", "fail", "bus-failure", line=run.log.failure)
+        if run.log.under_own_minimum:
+            yield self._say("bus_bandwidth", "fail", "bus-own-minimum")
+        if run.log.warning:
+            yield self._say("bus_bandwidth", "warning", "bus-warned", line=run.log.warning)
         if not run.finished:
             yield self._say("bus_bandwidth", "warning", "bus-cut")
         if run.unread_rows:
             yield self._say("bus_bandwidth", "warning", "bus-unread", count=run.unread_rows)
+
+    def _unsteadiness(self, run: AllReduceRun) -> Iterator[RoceFinding]:
+        large_bytes = self._book.value("large-message") * 1e6
+        fall = deepest_fall(run.sizes, large_bytes)
+        if fall and fall.percent_kept < self._book.value("bus-kept"):
+            yield self._say(
+                "bus_bandwidth",
+                "fail" if fall.low.size_bytes >= large_bytes else "warning",
+                "bus-falls",
+                peak=fall.peak.bus_gbytes_per_s,
+                peak_mb=round(fall.peak.size_bytes / 1e6, 3),
+                low=fall.low.bus_gbytes_per_s,
+                low_mb=round(fall.low.size_bytes / 1e6, 3),
+            )
+        large_bytes = min(large_bytes, max(size.size_bytes for size in run.sizes))
+        variation = max(size.variation_percent or 0 for size in run.sizes if size.size_bytes >= large_bytes)
+        if variation > self._book.value("most-variation"):
+            yield self._say("bus_bandwidth", "warning", "bus-jitter", variation=variation)
+
+    def _too_few_ranks(self, measured: float, links: int, link_rate: float) -> RoceFinding | None:
+        """Ranks that fill a link each, and leave a node's other links idle, neither pass nor fail the fabric."""
+        ranks = self._run.ranks_per_node if self._run else None
+        target = self._book.value("bus-target") / 100 * link_rate
+        if ranks and ranks * target < measured <= links * target:
+            return self._say(
+                "bus_bandwidth", "not_checked", "bus-few-ranks", measured=measured, ranks=ranks, links=links
+            )
+        return None
 
     def _under_target(self, megabytes: float | None) -> tuple[Status, str]:
         if megabytes is not None and megabytes < self._book.value("large-message"):

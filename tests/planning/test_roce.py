@@ -150,3 +150,74 @@ def test_pfc_does_not_pass_until_it_is_known_to_pause_the_roce_priority(judge, v
     plan = judge(vague, vague)
     assert (plan.verdict, plan.findings[0].check) == ("incomplete", "pfc")
     assert list(vague)[-1] in plan.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("NCCL INFO Using network IB", {}),
+        ("NCCL INFO NET/IB : No device found.\nNCCL INFO Using network IBext", {}),
+        ("NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE [1]mlx5_1:1/IB [RO]; OOB eth0", {}),
+        ("NCCL INFO comm 0x5 rank 0 nRanks 32 nNodes 4 localRanks 8 localRank 0 MNNVL 0", {}),
+        ("NCCL INFO Using network Socket", {"bus-sockets": "not_checked"}),
+        ("NCCL INFO NET/IB : No device found.", {"bus-sockets": "not_checked"}),
+        ("NCCL INFO Channel 00/0 : 7[7] -> 8[0] [send] via NET/Socket/0", {"bus-sockets": "not_checked"}),
+        ("NCCL INFO NET/IB : Using [0]mlx5_0:1/IB [RO]; OOB eth0", {"bus-infiniband": "not_checked"}),
+        (
+            "NCCL INFO comm 0x5 rank 0 nRanks 32 nNodes 2 localRanks 16 localRank 0 MNNVL 1",
+            {"bus-nvlink": "not_checked"},
+        ),
+        ("NCCL INFO comm 0x5 rank 0 nRanks 32 nNodes 1 localRanks 32 localRank 0", {"bus-one-node": "not_checked"}),
+        ("p2p.cc:688 NCCL WARN NET/IB: Got completion from peer {a} with status=12", {"bus-warned": "warning"}),
+        ("Test CUDA failure common.cu:9 'unknown error'", {"bus-failure": "fail"}),
+        ("Test timeout (30s) common.cu:523", {"bus-failure": "fail"}),
+    ],
+)
+def test_the_log_counts(line, expected, judge, all_reduce):
+    assert open_findings(judge(nccl_output=f"{all_reduce(372)}gpu-00:7:7 [0] {line}\n")) == expected
+
+
+def test_an_average_that_the_test_failed_fails(judge, all_reduce):
+    assert open_findings(judge(nccl_output=all_reduce(372).replace("223.20", "223.20 FAILED"))) == {
+        "bus-own-minimum": "fail"
+    }
+
+
+def sweep(speeds, largest=2**33, variation=None):
+    """The table of a run among 32 ranks, whose sizes double up to the largest."""
+    lines = []
+    for place, bus in enumerate(speeds, 1):
+        size = largest >> (len(speeds) - place)
+        run = f" 900.0 {bus / 1.9375:.2f} {bus:.2f} 0" + (f" 1.0 2.0 2.0 {variation}" if variation else "")
+        lines.append(f"{size} {size // 4} float sum -1{run}{run}\n")
+    return "".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (sweep([370, 380, 20]), {"bus-falls": "fail"}),
+        (sweep([370, 20, 380]), {"bus-falls": "fail"}),
+        (sweep([370, 380, 20], largest=2**28), {"bus-falls": "warning"}),
+        (sweep([370, 380, 365]), {}),
+        (sweep([90, 40, 200, 370, 375, 380, 380]), {}),
+        (sweep([250, 370, 380]) * 2, {}),
+        (sweep([370, 380], variation=60.5), {"bus-jitter": "warning"}),
+        (sweep([370, 380], variation=2.5), {}),
+    ],
+)
+def test_a_good_peak_hides_no_fall_and_no_jitter(table, expected, judge):
+    plan = judge(nccl_output=table + "# Avg bus bandwidth : 200\n", nodes=4, links_per_node=8)
+    assert open_findings(plan) == expected
+
+
+@pytest.mark.parametrize(
+    ("bus", "ranks", "expected"),
+    [
+        (47, 1, {"bus-few-ranks": "not_checked"}),
+        (190, 4, {"bus-few-ranks": "not_checked"}),
+        (20, 1, {"bus-low": "fail"}),
+    ],
+)
+def test_fewer_ranks_than_links_fail_only_if_slow_on_their_own(bus, ranks, expected, judge, all_reduce):
+    assert open_findings(judge(nccl_output=all_reduce(bus, per_node=ranks), links_per_node=8)) == expected
