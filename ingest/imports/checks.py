@@ -6,9 +6,9 @@ from rdflib import SKOS, URIRef
 from rdflib.term import Node
 
 from fabrickb.ingest.imports.draft import FKB, Draft
-from fabrickb.ingest.imports.entries import Place, Problems
+from fabrickb.ingest.imports.entries import Place
+from fabrickb.kb.base.clock import is_in_future
 from fabrickb.kb.base.wording import listing
-from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
@@ -136,6 +136,9 @@ class NameCheck:
         says = self._draft.text(node, "ownResult")
         self._host_of_result(node, says)
         self._part_of_result(node, says)
+        if says == PASSED and is_in_future(day := self._draft.text(node, "recordedOn")):
+            place = self._draft.place(node, FKB.recordedOn)
+            self._problems.error(place, f"{day} is in the future. Give the day on which the test was made.")
 
     def _host_of_result(self, node: Node, says: str) -> None:
         draft, catalog = self._draft, self._after
@@ -155,7 +158,7 @@ class NameCheck:
     def _part_of_result(self, node: Node, says: str) -> None:
         catalog, part, at_part = self._after, self._draft.text(node, "partName"), self._draft.place(node, FKB.partName)
         parts = parts_named(catalog.part_names, part)
-        if says == PASSED and len(parts) > 1:
+        if says == PASSED and len(parts) > 1 and len(self._draft.values(node, FKB.meantPart)) != 1:
             self._problems.error(at_part, f"{listing(one.maker for one in parts)} use this number. Give the maker.")
         elif not parts and _NOT_ONE_NUMBER.search(part):
             advice = (
@@ -177,16 +180,3 @@ def _whose(record: Part | Host | Concept) -> str:
 
 def _hint(suggestions: list[str]) -> str:
     return f"Did you mean {listing(suggestions, 'or')}?" if suggestions else "Import it first, or in the same file."
-
-
-def warn_of_orphans(old: Catalog, new: Catalog, problems: Problems) -> None:
-    """A result names its part and its host. It no longer counts once the import that gave them those names is gone."""
-    for result in new.own.all:
-        lost = []
-        if parts_named(old.part_names, result.part) and not parts_named(new.part_names, result.part):
-            lost.append(result.part)
-        if result.host and old.host_names.get(result.host) and not result.hosts:
-            lost.append(result.host)
-        for name in lost:
-            place = Place(result.sources[0].title)
-            problems.warn(place, f"This entry ({result.says}) names {name}, which is no longer known.")

@@ -4,16 +4,23 @@ import hashlib
 
 from fabrickb.ingest.formats.files import file_name
 from fabrickb.ingest.imports.cells import Vocabulary
-from fabrickb.ingest.imports.checks import NameCheck, check_shapes, warn_of_orphans
+from fabrickb.ingest.imports.checks import NameCheck, check_shapes
 from fabrickb.ingest.imports.corrections import Corrector, warn_of_idle_corrections
 from fabrickb.ingest.imports.draft import Draft
 from fabrickb.ingest.imports.entries import Place, Problems
+from fabrickb.ingest.imports.pinning import (
+    differ_only_in_pins,
+    import_id,
+    keep_pins,
+    late_pins,
+    pin_results,
+    warn_of_changed_meanings,
+)
 from fabrickb.ingest.imports.preview import preview
 from fabrickb.ingest.imports.reader import read_into
 from fabrickb.ingest.imports.writing import turtle_of
 from fabrickb.kb.base.clock import timestamp
 from fabrickb.kb.base.errors import BadInput, TooLarge, Unavailable
-from fabrickb.kb.documents.model import digest
 from fabrickb.kb.imports.model import MOST_PROBLEMS, Import, ImportOptions, ImportRefused, ImportReport
 from fabrickb.kb.knowledge import KnowledgeBase
 from fabrickb.kb.snapshot import Snapshot
@@ -36,30 +43,35 @@ def import_file(knowledge: KnowledgeBase, name: str, data: bytes, options: Impor
 def remove_import(knowledge: KnowledgeBase, id_or_name: str) -> ImportReport:
     knowledge.refresh()
     old, problems = knowledge.snapshot, Problems()
-    removed = knowledge.imports.delete(id_or_name)
+    removed = knowledge.imports.delete(id_or_name, late_pins(old))
     knowledge.refresh()
-    warn_of_orphans(old.catalog, knowledge.snapshot.catalog, problems)
+    warn_of_changed_meanings(old.catalog, knowledge.snapshot.catalog, problems)
     warnings = problems.warnings[:MOST_PROBLEMS]
     return ImportReport(**vars(removed), status="removed", warnings=warnings, kb_version=knowledge.snapshot.version)
 
 
 def _attempt(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOptions) -> ImportReport | None:
     """None if the facts changed between the check and the write."""
-    id, problems, revision = digest(name)[:16], Problems(), knowledge.database.counter(FACTS)
+    id, problems, revision = import_id(name), Problems(), knowledge.database.counter(FACTS)
     knowledge.refresh()
     current = knowledge.snapshot
     earlier = dict(current.extra).get(id)
-    others = [imported for imported in current.extra if imported[0] != id]
+    rewrites = late_pins(current)
+    others = [(key, rewrites[key].new if key in rewrites else text) for key, text in current.extra if key != id]
     before = knowledge.snapshots.of(others) if earlier else current
 
     draft = Draft(id, name, Vocabulary(before.catalog), problems)
     format = read_into(draft, data, options, knowledge.settings, Corrector(draft, knowledge.builtin.catalog))
     _check_records(draft, before)
+    keep_pins(draft, current.catalog)
     turtle = turtle_of(draft.said)
     after = knowledge.snapshots.of([*others, (id, turtle.encode())])
     _check_names(draft, before, after)
-    warn_of_orphans(current.catalog, after.catalog, problems)
+    warn_of_changed_meanings(current.catalog, after.catalog, problems)
     warn_of_idle_corrections(draft, after.catalog)
+    if draft.records["OwnResult"]:
+        pin_results(draft.said, after.catalog)
+        turtle = turtle_of(draft.said)
 
     record = Import(id, name, format, hashlib.sha256(data).hexdigest(), timestamp(), draft.counts())
     report = ImportReport(
@@ -67,12 +79,13 @@ def _attempt(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOp
     )
     if options.dry_run:
         report.preview = preview(draft, after.catalog)[:MOST_PROBLEMS]
-    if earlier == turtle.encode() and (stored := knowledge.imports.get(id)).sha256 == record.sha256:
+    stored = knowledge.imports.get(id) if earlier else None
+    if earlier and stored and stored.sha256 == record.sha256 and differ_only_in_pins(earlier, turtle.encode()):
         report.status, report.imported_at = "unchanged", stored.imported_at
     elif earlier and not options.replace:
         raise BadInput(f"Another file was imported as {name}. Ask to replace it, or give this one another name.")
     elif not options.dry_run:
-        if not knowledge.imports.put(record, turtle, data, revision):
+        if not knowledge.imports.put(record, turtle, data, revision, rewrites):
             return None
         knowledge.refresh()
         report.status, report.kb_version = "replaced" if earlier else "added", knowledge.snapshot.version

@@ -46,7 +46,7 @@ class Catalog:
         self._add_own_names()
         successors = {old.id: new.id for old, new in self.superseded.items()}
         self.statements = Statements(triples, bibliography, Subjects(self.part_names, self.host_names, successors))
-        self.own = OwnResults(triples, bibliography, self.part_names, self.host_names)
+        self.own = OwnResults(triples, bibliography, self.part_names, self.host_names, self.superseded)
         self.as_described = _as_given("description", self._source("request"))
         self.as_read = _as_given("device", self._source("device-output"))
 

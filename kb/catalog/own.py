@@ -1,13 +1,14 @@
-"""The user's own word on parts: lab results, and approved and banned lists. Each finds its part and host by name."""
+"""The user's own word on parts: lab results, and approved and banned lists. Each stays with its part and host."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import NameIndex, fold
 from fabrickb.kb.catalog.parts import Part
+from fabrickb.kb.catalog.pins import PinIndex
 from fabrickb.kb.graph.provenance import OWN, Bibliography, Citation, Provenance
 from fabrickb.kb.graph.triples import Triples
 
@@ -20,7 +21,7 @@ class OwnResult:
     says: str
     part: str
     host: str | None
-    hosts: tuple[Host | Concept, ...]  # what `host` names
+    hosts: tuple[Host | Concept, ...]  # those that it holds for
     protocol: str | None
     firmware: str | None
     gbps: float | None
@@ -28,6 +29,9 @@ class OwnResult:
     by: str | None
     note: str | None
     sources: tuple[Citation, ...]
+    parts: tuple[Part, ...]  # those that it is of
+    meant_parts: tuple[str, ...]  # the pins of what `part` meant when it was imported
+    meant_hosts: tuple[str, ...]
 
     def covers(self, host: Host | None, protocol: str | None) -> bool:
         named = host is not None and any(named_host in self.hosts for named_host in (host, *host.families))
@@ -44,14 +48,23 @@ def is_imported(record: Part | Host | Concept) -> bool:
 
 class OwnResults:
     def __init__(
-        self, triples: Triples, bibliography: Bibliography, parts: NameIndex[Part], hosts: NameIndex[Host | Concept]
+        self,
+        triples: Triples,
+        bibliography: Bibliography,
+        parts: NameIndex[Part],
+        hosts: NameIndex[Host | Concept],
+        superseded: Mapping[Part | Host, Part | Host],
     ) -> None:
-        self.all = [
-            OwnResult(
+        pinned_parts, pinned_hosts = _pin_indexes(parts, hosts, superseded)
+        self.all: list[OwnResult] = []
+        for node in triples.of_type("OwnResult"):
+            part, host = node.texts("partName")[0], node.text("hostName")
+            meant_parts, meant_hosts = tuple(node.texts("meantPart")), tuple(node.texts("meantHost"))
+            result = OwnResult(
                 node.texts("ownResult")[0],
-                node.texts("partName")[0],
-                node.text("hostName"),
-                tuple(hosts.get(node.text("hostName") or "")),
+                part,
+                host,
+                tuple(pinned_hosts.get(meant_hosts) if meant_hosts else hosts.get(host or "")),
                 node.text("protocol"),
                 node.text("firmware"),
                 node.number("gbps"),
@@ -59,20 +72,32 @@ class OwnResults:
                 node.text("recordedBy"),
                 node.text("note"),
                 bibliography.cited(node),
+                tuple(pinned_parts.get(meant_parts) if meant_parts else parts_named(parts, part)),
+                meant_parts,
+                meant_hosts,
             )
-            for node in triples.of_type("OwnResult")
-        ]
+            self.all.append(result)
         self.has_approved_list = any(result.says == APPROVED for result in self.all)
         self._by_part: dict[str, list[OwnResult]] = defaultdict(list)
         self._by_name: dict[str, list[OwnResult]] = defaultdict(list)
+        self.uncatalogued = NameIndex[str](())
         for result in self.all:
-            named = parts_named(parts, result.part)
-            # A number that two makers use is banned for both, and passes for neither.
-            for part in named if len(named) == 1 or result.says in (FAILED, BANNED) else ():
-                self._by_part[part.id].append(result)
-            if not named:
-                self._by_name[fold(result.part)].append(result)
-        self.uncatalogued = NameIndex((results[0].part, results[0].part) for results in self._by_name.values())
+            self._index(result, parts)
+
+    def _index(self, result: OwnResult, parts: NameIndex[Part]) -> None:
+        """A number that two makers used is banned for both, and passes for neither."""
+        is_against = result.says in (FAILED, BANNED)
+        if not is_against and max(len(result.parts), len(result.meant_parts)) > 1:
+            return
+        for part in result.parts:
+            self._by_part[part.id].append(result)
+        names = [] if result.parts else list(result.meant_parts)
+        if (is_against or not result.meant_parts) and not parts_named(parts, result.part):
+            names.append(result.part)
+        for name in names:
+            if fold(name) not in self._by_name:
+                self.uncatalogued.add([(name, name)])
+            self._by_name[fold(name)].append(result)
 
     def on_part(self, part: Part) -> list[OwnResult]:
         """A test holds for the length that was tested, or for all if it names them all. A copy inherits failures."""
@@ -83,8 +108,24 @@ class OwnResults:
         inherited = [result for result in found if result.says == FAILED]
         return list(dict.fromkeys([*inherited, *self._on_names(part.known_as), *doubted]))
 
+    def speaks_against(self, part: Part) -> bool:
+        return any(result.says in (FAILED, BANNED) for result in self.on_part(part))
+
     def _on_names(self, names: Iterable[str]) -> list[OwnResult]:
         return [result for key in dict.fromkeys(map(fold, names)) for result in self._by_name.get(key, ())]
+
+
+def _pin_indexes(
+    parts: NameIndex[Part], hosts: NameIndex[Host | Concept], superseded: Mapping[Part | Host, Part | Host]
+) -> tuple[PinIndex[Part], PinIndex[Host | Concept]]:
+    """A result follows a record to the one that is used in its place, but not to another maker's imported host."""
+    later_parts, later_hosts = dict[Part, Part](), dict[Host | Concept, Host | Concept]()
+    for old, new in superseded.items():
+        if isinstance(old, Part) and isinstance(new, Part):
+            later_parts[old] = new
+        elif isinstance(old, Host) and isinstance(new, Host) and (old.maker is new.maker or not is_imported(new)):
+            later_hosts[old] = new
+    return PinIndex(parts, later_parts), PinIndex(hosts, later_hosts)
 
 
 def parts_named(parts: NameIndex[Part], name: str) -> list[Part]:

@@ -1,6 +1,8 @@
 """Imports in the database. Each keeps the file as it came, beside the facts that were read from it."""
 
 import zlib
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import orjson
 from sqlalchemy.orm import defer
@@ -12,6 +14,13 @@ from fabrickb.kb.imports.model import Counts, Import
 from fabrickb.kb.store import audit
 from fabrickb.kb.store.database import FACTS, Database, raise_counter, read_counter
 from fabrickb.kb.store.tables import CounterRow, ImportRow
+
+
+class Rewrite(NamedTuple):
+    """The Turtle of a stored import, and what it is to become along with a change to another."""
+
+    old: bytes
+    new: bytes
 
 
 class Imports:
@@ -48,26 +57,37 @@ class Imports:
         self._texts = texts
         return sorted((key[0], text) for key, text in texts.items())
 
-    def put(self, record: Import, turtle: str, file: bytes, checked_at: int) -> bool:
+    def put(self, record: Import, turtle: str, file: bytes, checked_at: int, rewrites: Mapping[str, Rewrite]) -> bool:
         """Adds or replaces an import, unless the facts have changed since the revision that it was checked against."""
         values = vars(record) | {"counts": orjson.dumps(record.counts).decode()}
         row = ImportRow(**values, turtle=turtle, file=zlib.compress(file))
         with self._database.writing() as session:
             if read_counter(session, FACTS) != checked_at:
                 return False
+            _rewrite(session, rewrites)
             session.merge(row)
             audit.record(session, "import.add", record.name)
             raise_counter(session, _counter_of(record.id))
             raise_counter(session, FACTS)
         return True
 
-    def delete(self, id_or_name: str) -> Import:
+    def delete(self, id_or_name: str, rewrites: Mapping[str, Rewrite]) -> Import:
         with self._database.writing() as session:
             row = _row(session, id_or_name)
+            _rewrite(session, rewrites)
             session.delete(row)
             audit.record(session, "import.delete", row.name)
             raise_counter(session, FACTS)
             return _record(row)
+
+
+def _rewrite(session: Session, rewrites: Mapping[str, Rewrite]) -> None:
+    """An import that another process has changed meanwhile is left as it is."""
+    for id, rewrite in rewrites.items():
+        row = session.get(ImportRow, id)
+        if row and row.turtle.encode() == rewrite.old:
+            row.turtle = rewrite.new.decode()
+            raise_counter(session, _counter_of(id))
 
 
 def _counter_of(id: str) -> str:

@@ -40,7 +40,7 @@ def with_suffix_joined(catalog: Catalog, text: str, numbers: list[PartNumber], p
     if match != "number" or not SPACED_SUFFIX.fullmatch(after):
         return None
     reading = description_reader(catalog).read(_other_words(text, numbers))
-    if reading.wholly_read or is_copy(catalog, _meant_part(parts, reading, prefer), reading):
+    if reading.wholly_read or is_copy(catalog, _meant_part(catalog, parts, reading, prefer), reading):
         return None
     return f"{text[: span.end]}-{after.strip(' -')}"
 
@@ -50,7 +50,7 @@ def numbered_match(catalog: Catalog, text: str, numbers: list[PartNumber], prefe
     span, parts, match = numbers[0]
     number, words = text[span.start : span.end], _other_words(text, numbers)
     reading = description_reader(catalog).read(words)
-    part = _meant_part(parts, reading, prefer)
+    part = _meant_part(catalog, parts, reading, prefer)
     copied = is_copy(catalog, part, reading)
 
     found = PartMatch(text, part, match, number, unread=worth_naming(reading.unread))
@@ -82,10 +82,10 @@ def _other_words(text: str, numbers: list[PartNumber]) -> str:
     return blanked(text, [numbers[0].span, *later])
 
 
-def _meant_part(parts: list[Part], reading: Reading, prefer: Concept | None) -> Part:
-    """Of several makers' parts with one number: that of the maker who is named, or else of the one preferred."""
-    sellers = sellers_named(reading)
-    return min(parts, key=lambda part: (part.maker not in sellers, part.maker is not prefer))
+def _meant_part(catalog: Catalog, parts: list[Part], reading: Reading, prefer: Concept | None) -> Part:
+    """Of several makers' parts with one number: the named maker's, the preferred maker's, or one banned or failed."""
+    sellers, in_doubt = sellers_named(reading), catalog.own.speaks_against
+    return min(parts, key=lambda part: (part.maker not in sellers, part.maker is not prefer, not in_doubt(part)))
 
 
 def _sold_as(sellers: list[Concept], number: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.names import fold
+from fabrickb.kb.catalog.own import parts_named
 from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.text.descriptions import description_reader
 from fabrickb.kb.text.lexicon import Span, blanked
@@ -14,6 +15,8 @@ from fabrickb.kb.text.part_match import Match
 from fabrickb.kb.text.read_numbers import find_read_numbers, part_of
 from fabrickb.kb.text.reading import Reading
 from fabrickb.kb.text.sellers import is_another_sellers, own_sellers
+
+_LONGEST_MAKER = 4  # words
 
 
 class PartNumber(NamedTuple):
@@ -44,9 +47,19 @@ def _catalog_numbers(catalog: Catalog, text: str) -> list[PartNumber]:
     for span in tokens(text):
         word = text[span.start : span.end]
         is_covered = any(known.span.start <= span.start < known.span.end for known in found)
-        if not is_covered and looks_like_a_number(word) and (derived := _derived(catalog, word)):
+        if not is_covered and _follows_its_maker(catalog, text, span):
+            found.append(PartNumber(span, catalog.part_names.get(word), "number"))
+        elif not is_covered and looks_like_a_number(word) and (derived := _derived(catalog, word)):
             found.append(PartNumber(span, *derived))
     return sorted(found, key=lambda number: number.span)
+
+
+def _follows_its_maker(catalog: Catalog, text: str, word: Span) -> bool:
+    """A user's number that is too plain to stand out among words, such as ZX-1, is told by its maker's name."""
+    if not catalog.part_names.is_own(text[word.start : word.end]):
+        return False
+    starts = [span.start for span in tokens(text[: word.start])[-_LONGEST_MAKER:]]
+    return any(parts_named(catalog.part_names, text[start : word.end]) for start in starts)
 
 
 def makers_numbers(catalog: Catalog, text: str) -> list[PartNumber]:

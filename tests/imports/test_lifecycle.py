@@ -65,7 +65,9 @@ def test_removing_restores_the_version_and_names_the_entries_that_lose_their_par
     load("alias,part\n100234,MMA4Z00-NS\n", "items.csv")
     load("part,result\n100234,banned\n", "bans.csv")
     (warning,) = remove_import(knowledge, "items.csv").warnings
-    assert str(warning) == "bans.csv, row 2: This entry (banned) names 100234, which is no longer known."
+    assert str(warning) == (
+        "bans.csv, row 2: This entry (banned) names 100234, which is no longer known. It stays with NVIDIA MMA4Z00-NS."
+    )
     assert remove_import(knowledge, "bans.csv").kb_version == built_in
 
 

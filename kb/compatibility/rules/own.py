@@ -1,5 +1,6 @@
 """The results for the user's own lab tests, and approved and banned lists."""
 
+from fabrickb.kb.base.clock import is_in_future
 from fabrickb.kb.base.wording import number, shorten
 from fabrickb.kb.catalog.own import APPROVED, BANNED, FAILED, PASSED, OwnResult, OwnResults
 from fabrickb.kb.catalog.parts import Part
@@ -60,13 +61,17 @@ def _failure_outcome(failure: OwnResult, passed: OwnResult | None, firmware: str
     if passed and passed.gbps and failure.gbps and passed.gbps < failure.gbps:
         passed = None
     if passed and _same_firmware(failure, passed):
-        passed_later = passed.date and failure.date and passed.date > failure.date
-        return None if passed_later else "own/failed"
+        return None if _passed_later(failure, passed) else "own/failed"
     if not failure.firmware or (firmware and same_version(firmware, failure.firmware)):
         return "own/failed"
     if passed is None:
         return "own/failed-unless"
     return None if firmware and passed.firmware else "own/failed-before"
+
+
+def _passed_later(failure: OwnResult, passed: OwnResult) -> bool:
+    """Release 0.1.0 stored passes that are dated in the future."""
+    return bool(passed.date and failure.date and passed.date > failure.date and not is_in_future(passed.date))
 
 
 def _same_firmware(failure: OwnResult, passed: OwnResult) -> bool:
