@@ -26,7 +26,7 @@ from fabrickb.kb.knowledge import KnowledgeBase
 from fabrickb.kb.snapshot import Snapshot
 from fabrickb.kb.store.database import FACTS
 
-_ATTEMPTS = 5  # while others change the facts
+_ATTEMPTS = 5  # while other processes change the facts
 
 
 def import_file(knowledge: KnowledgeBase, name: str, data: bytes, options: ImportOptions) -> ImportReport:
@@ -35,8 +35,9 @@ def import_file(knowledge: KnowledgeBase, name: str, data: bytes, options: Impor
     if len(data) > limit:
         raise TooLarge(f"{name} is larger than {limit:,} bytes (FABRICKB_MAX_IMPORT_BYTES).")
     for _ in range(_ATTEMPTS):
-        if report := _attempt(knowledge, name, data, options):
-            return report
+        with knowledge.imports.turn:
+            if report := _attempt(knowledge, name, data, options):
+                return report
     raise Unavailable(f"The facts kept changing while {name} was checked. Nothing was imported; try again.")
 
 

@@ -1,5 +1,6 @@
 """Imports in the database. Each keeps the file as it came, beside the facts that were read from it."""
 
+import threading
 import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Rewrite(NamedTuple):
 class Imports:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.turn = threading.Lock()  # without it, one process's imports would send each other back to the start
         self._texts: dict[tuple[str, str, str, int], bytes] = {}  # as `facts` last gave them
 
     def all(self) -> list[Import]:

@@ -1,6 +1,7 @@
 import gc
 import json
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -153,3 +154,10 @@ def test_a_service_frees_the_catalog_that_an_import_replaced(load, knowledge, ch
     load(BAN, "bans.csv")
     free()
     assert [each() for each in held if each()] == []
+
+
+def test_imports_at_the_same_time_all_land(load, knowledge):
+    with ThreadPoolExecutor(12) as threads:
+        reports = threads.map(lambda n: load(f"alias,part\nitem-{n},MMA4Z00-NS\n", f"{n}.csv"), range(24))
+        assert {report.status for report in reports} == {"added"}
+    assert len(knowledge.imports.all()) == 24
