@@ -6,10 +6,9 @@ from importlib.metadata import version
 
 from anyio import CapacityLimiter
 from fastapi import FastAPI
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
-from fabrickb.api.agents.server import mcp_server
+from fabrickb.api.agents.endpoint import AgentEndpoint
 from fabrickb.api.chat.routes import chat_routers
 from fabrickb.api.chat.seen import SeenRequests
 from fabrickb.api.gate.metrics import Metrics
@@ -62,8 +61,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
             "jobs": app.state.jobs.tend,
         }
         with memory.short_pauses(), polling(pollers) as app.state.failing:
-            async with agents.run():
-                yield
+            yield
         app.state.jobs.close()
         base.close()
 
@@ -87,8 +85,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
     app.state.seen = SeenRequests(base)
     app.state.metrics = Metrics()
     app.state.failing = set()  # the names of the pollers whose last run failed
-    agents = StreamableHTTPSessionManager(mcp_server(base, app.state.questions), json_response=True, stateless=True)
-    app.state.policies = _add_routes(app, base.settings, StreamableHTTPASGIApp(agents))
+    app.state.policies = _add_routes(app, base.settings, AgentEndpoint(base, app.state.questions))
     refuse_unknown_addresses(app)
     complete_schema(app)
     app.add_middleware(EntityTags, knowledge=base)
@@ -103,7 +100,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
     return app
 
 
-def _add_routes(app: FastAPI, settings: Settings, agents: StreamableHTTPASGIApp) -> RoutePolicies:
+def _add_routes(app: FastAPI, settings: Settings, agents: AgentEndpoint) -> RoutePolicies:
     """Adds every route, and gives what they declare to the gate."""
     (schema_route,) = app.routes  # /openapi.json, which the framework adds
     assert isinstance(schema_route, Route)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-import pyshacl
 from rdflib import RDF, RDFS, SH, BNode, Graph, URIRef
 from rdflib.term import Node
 
@@ -48,6 +47,8 @@ def violations(data: Graph, context: Graph | None = None) -> list[Violation]:
     for known in (schema(), context or Graph()):
         for node in outside:
             graph += known.triples((node, RDF.type, None))
+
+    import pyshacl  # slow to load, and most imports pass without it
 
     _, report, _ = pyshacl.validate(graph, shacl_graph=shapes)
     found = []

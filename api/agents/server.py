@@ -8,7 +8,9 @@ from anyio import CapacityLimiter, to_thread
 from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from pydantic import ValidationError
+from starlette.types import Receive, Scope, Send
 
 from fabrickb.api.agents.tools import TOOLS
 from fabrickb.api.shared.links import rooted_json
@@ -48,6 +50,15 @@ def mcp_server(knowledge: KnowledgeBase, questions: CapacityLimiter | None = Non
         )
 
     return Server("fabrickb", version=version("fabrickb"), on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+async def serve_request(
+    knowledge: KnowledgeBase, questions: CapacityLimiter, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """Answers one HTTP request. No state lasts from one to the next."""
+    manager = StreamableHTTPSessionManager(mcp_server(knowledge, questions), json_response=True, stateless=True)
+    async with manager.run():
+        await manager.handle_request(scope, receive, send)
 
 
 async def serve_stdio(knowledge: KnowledgeBase) -> None:
