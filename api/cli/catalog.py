@@ -21,8 +21,8 @@ from fabrickb.api.shared.requests import M, pairs, validated
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.base.paging import MAX_LIMIT, Page
 from fabrickb.kb.browse import filters
-from fabrickb.kb.browse.browser import FittingHost, FittingPart
 from fabrickb.kb.browse.lists import host_list, part_list
+from fabrickb.kb.browse.rows import FittingHost, FittingPart
 from fabrickb.kb.catalog.concept_records import ConceptRecord
 from fabrickb.kb.catalog.records import HostDetail, PartDetail
 
@@ -30,7 +30,7 @@ app = typer.Typer()
 Name = Annotated[str | None, typer.Argument(help="Show this one record.")]
 Where = Annotated[list[str] | None, typer.Option("--where", "-w", help="A filter, as NAME=VALUE. It can be repeated.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print the list as CSV.")]
-_VERDICT = ["verdict", "support", "reduced_rate_gbps"]
+_VERDICT = ["verdict", "support", "runs_at"]
 
 
 def filter_of(model: type[M], where: list[str] | None) -> M:
@@ -60,7 +60,8 @@ def parts(
     csv: Csv = False,
 ) -> None:
     """List parts, or show one."""
-    columns = ["part", "maker", "kind", "form_factor", "heat_sink", "protocols", "rate_gbps", "reach_m", "length_m"]
+    columns = ["part", "maker", "kind", "form_factor", "heat_sink", "protocols", "rate_gbps"]
+    columns += ["reach_m", "reach_grade", "length_m"]
     with opened() as knowledge:
         if name:
             _show_record(knowledge.browser.part(name), json=json)

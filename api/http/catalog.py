@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fabrickb.api.gate.routes import allow
 from fabrickb.api.shared.responses import ALSO_CSV, Knowledge, json, listed
 from fabrickb.kb.base.paging import Page
-from fabrickb.kb.browse.browser import Comparison, FittingHost, FittingPart
+from fabrickb.kb.browse.browser import Comparison
 from fabrickb.kb.browse.filters import (
     ConceptFilter,
     FittingHostFilter,
@@ -16,13 +16,14 @@ from fabrickb.kb.browse.filters import (
     PartListFilter,
 )
 from fabrickb.kb.browse.lists import host_list, part_list
+from fabrickb.kb.browse.rows import FittingHost, FittingPart, ListedPart
 from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord
-from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
+from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail
 
 router = APIRouter(prefix="/v1", tags=["catalog"])
 
 
-@router.get("/parts", response_model=Page[PartRecord], responses=ALSO_CSV)
+@router.get("/parts", response_model=Page[ListedPart], responses=ALSO_CSV)
 @allow("read", load="requests")
 def list_parts(wanted: Annotated[PartListFilter, Query()], request: Request, knowledge: Knowledge) -> Response:
     return listed(*part_list(knowledge.browser, wanted), wanted, request)

@@ -18,12 +18,12 @@ from fabrickb.api.web.rendering import render
 from fabrickb.api.web.routing import page_router, see_other
 from fabrickb.kb.base.errors import NotFound
 from fabrickb.kb.base.paging import Page, Paging
-from fabrickb.kb.browse.browser import FittingHost, FittingPart
 from fabrickb.kb.browse.facets import evidence_levels, host_facets, part_facets
 from fabrickb.kb.browse.filters import FittingHostFilter, FittingPartFilter, HostListFilter, PartListFilter
 from fabrickb.kb.browse.lists import host_list, part_list
 from fabrickb.kb.browse.lookup import label_of
 from fabrickb.kb.browse.matrix import Cell, MatrixFilter, matrix, record_key, unknown_names
+from fabrickb.kb.browse.rows import FittingHost, FittingPart
 from fabrickb.kb.knowledge import KnowledgeBase
 from fabrickb.kb.text.resolve import HostMatch, PartMatch, resolve_host, resolve_part
 

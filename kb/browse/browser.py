@@ -19,6 +19,7 @@ from fabrickb.kb.browse.filters import (
     matches,
 )
 from fabrickb.kb.browse.link_terms import LinkTerms
+from fabrickb.kb.browse.rows import Fit, FittingHost, FittingPart, ListedPart
 from fabrickb.kb.browse.words import WordSearch
 from fabrickb.kb.catalog import records
 from fabrickb.kb.catalog.concept_records import ConceptDetail, ConceptRecord, concept_detail, concept_record
@@ -29,7 +30,8 @@ from fabrickb.kb.catalog.parts import FIBER, Part
 from fabrickb.kb.catalog.records import HostDetail, HostRecord, PartDetail, PartRecord
 from fabrickb.kb.catalog.statements import host_keys
 from fabrickb.kb.compatibility.engine.links import Judgement
-from fabrickb.kb.compatibility.results import VERDICTS, CheckRequest, Support, Verdict
+from fabrickb.kb.compatibility.report import reduced_speed
+from fabrickb.kb.compatibility.results import VERDICTS, CheckRequest
 from fabrickb.kb.compatibility.rulebook import CONDITIONAL
 from fabrickb.kb.documents.claims.conflicts import Conflict
 from fabrickb.kb.documents.claims.index import ClaimIndex
@@ -43,24 +45,6 @@ _Listed = TypeVar("_Listed", PartRecord, HostRecord)
 _FittingFilter = FittingPartFilter | FittingHostFilter
 _NOT_COMPARED = {"id", "label", "part", "host", "summary", "orderable", "types", "note", "sources"}
 _INHERITED = ("suits", "uses", "requires", "usually_requires", "specification", "defined_by")
-
-
-@dataclass
-class _Fit:
-    verdict: Verdict
-    support: Support
-    reason: str
-    reduced_rate_gbps: float | None  # the rate that the link runs at, where that is less than the part's top rate
-
-
-@dataclass
-class FittingPart(_Fit, PartRecord):
-    pass
-
-
-@dataclass
-class FittingHost(_Fit, HostRecord):
-    pass
 
 
 @dataclass
@@ -103,8 +87,15 @@ class Browser:
     def _hosts(self) -> list[HostRecord]:
         return [records.host_record(host, self._concepts) for _, host in sorted(self._catalog.hosts.items())]
 
-    def parts(self, wanted: PartFilter) -> Page[PartRecord]:
-        return paged(self._matching_parts(wanted), wanted.limit, wanted.offset)
+    def parts(self, wanted: PartFilter) -> Page[ListedPart]:
+        page = paged(self._matching_parts(wanted), wanted.limit, wanted.offset)
+        terms = LinkTerms(self._snapshot, wanted)
+        return Page([ListedPart(**self._row(self._catalog.parts[part.id], terms)) for part in page.items], page.total)
+
+    def _row(self, part: Part, terms: LinkTerms) -> dict[str, Any]:
+        """The fields of a part's record, with its reach on the list's fiber."""
+        grade, reach_m = terms.reach_of(part) or (None, None)
+        return vars(self._record(part)) | {"reach_m": reach_m, "reach_grade": records.label(grade)}
 
     def hosts(self, wanted: HostFilter) -> Page[HostRecord]:
         return paged(self._matching_hosts(wanted), wanted.limit, wanted.offset)
@@ -159,7 +150,7 @@ class Browser:
         for id in page.items:
             part = self._catalog.parts[id]
             if fit := self._fit(part, found, terms, wanted):
-                items.append(FittingPart(**vars(self._record(part)), **vars(fit)))
+                items.append(FittingPart(**self._row(part, terms), **vars(fit)))
         return Page(items, page.total)
 
     def _judged_in(
@@ -268,14 +259,14 @@ class Browser:
         relations = {name: [each.label for each in others] for name, others in detail.relations.items()}
         return {**asdict(concept_record(record)), **relations, **detail.attributes}
 
-    def _fit(self, part: Part, host: HostMatch, terms: LinkTerms, wanted: _FittingFilter) -> _Fit | None:
+    def _fit(self, part: Part, host: HostMatch, terms: LinkTerms, wanted: _FittingFilter) -> Fit | None:
         checker, case = self._snapshot.checker, terms.case(part, host)
         judgement = checker.judge(case)
         if not _is_wanted(judgement, terms, wanted):
             return None
         result = checker.report(case, judgement)
         reduced = judgement.reduced_gbps if judgement.severity <= CONDITIONAL else None
-        return _Fit(result.verdict, result.support, result.summary, reduced)
+        return Fit(result.verdict, result.support, result.summary, reduced, reduced_speed(judgement))
 
     def _matching_parts(self, wanted: PartFilter) -> list[PartRecord]:
         return self._matching(self._parts, self._catalog.parts, wanted)
@@ -291,7 +282,7 @@ class Browser:
         values |= {"rate": None, "fiber": None}  # the terms read these
         number = {"order_number": values.pop("order_number", None)}
         found = [record for record in listed if matches(record, values) and matches(by_id[record.id], number)]
-        holds_the_words = self.words.test(wanted.q)
+        holds_the_words = self.words.test(terms.words.rest)
         return [record for record in found if terms.admits(by_id[record.id]) and holds_the_words(by_id[record.id])]
 
     def _canonical(self, wanted: dict[str, object]) -> dict[str, object]:
@@ -361,7 +352,7 @@ def _is_wanted(judgement: Judgement, terms: LinkTerms, wanted: _FittingFilter) -
     return VERDICTS[judgement.severity] == wanted.verdict if wanted.verdict else passes
 
 
-def _best_first(fit: _Fit) -> tuple[int, bool]:
+def _best_first(fit: Fit) -> tuple[int, bool]:
     return VERDICTS.index(fit.verdict), fit.support != "listed"
 
 

@@ -1,14 +1,15 @@
-"""What a list's filters say of the link: its protocol, rate, fiber and length. A row's check is made on these terms."""
+"""What a list's filters and words say of the link: its protocol, rate, fiber and length. Rows are checked on these."""
 
 from dataclasses import dataclass
 
 from fabrickb.kb.base.errors import BadParameter
 from fabrickb.kb.base.wording import shorten
 from fabrickb.kb.browse.filters import HostFilter, PartFilter
+from fabrickb.kb.browse.link_words import read_link_words
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import fold
 from fabrickb.kb.catalog.parts import FIBER, TRANSCEIVER, Part
-from fabrickb.kb.catalog.standards import INFINIBAND, Rate
+from fabrickb.kb.catalog.standards import INFINIBAND, Rate, Reach, grade_rank
 from fabrickb.kb.compatibility.engine.cases import Case
 from fabrickb.kb.compatibility.engine.links import Judgement
 from fabrickb.kb.compatibility.results import CheckRequest, Protocol
@@ -41,13 +42,19 @@ class LinkTerms:
         self._catalog, self._wanted = snapshot.catalog, wanted
         self._rate = _read_rate(snapshot, wanted.rate) if wanted.rate else None
         self._gbps = self._rate.gbps if self._rate else wanted.rate_gbps
+        self.words = read_link_words(snapshot, wanted.q, of_parts=isinstance(wanted, PartFilter))
         self.protocol = wanted.protocol or (self._rate.protocol if self._rate else None)
-        self._fiber: PartMatch | None = None
+        if self.protocol is None and self.words.protocol:
+            self.protocol = "infiniband" if self.words.protocol == INFINIBAND else "ethernet"
+        self._fibers = [_read_fiber(snapshot, grade.label) for grade in sorted(self.words.grades, key=grade_rank)]
         self._reach_m = self._length_m = None
         if isinstance(wanted, PartFilter):
-            self._fiber = _read_fiber(snapshot, wanted.fiber) if wanted.fiber else None
-            self._reach_m = wanted.reach_m or wanted.min_reach_m
+            if wanted.fiber:
+                self._fibers.insert(0, _read_fiber(snapshot, wanted.fiber))
+            self._reach_m = max(wanted.reach_m or wanted.min_reach_m or 0, self.words.longest_m)
             self._length_m = wanted.length_m or wanted.min_length_m
+        graded = [fiber for fiber in self._fibers if fiber.part and fiber.part.optics.grade]
+        self._fiber = next(iter(graded or self._fibers), None)
 
     @property
     def is_port_alone(self) -> bool:
@@ -59,11 +66,19 @@ class LinkTerms:
             raise BadParameter(f"The rate {self._wanted.rate} is of the other protocol. Change one, or leave it out.")
 
     def admits(self, record: Part | Host) -> bool:
-        """Whether a record has the rate, and is for the fiber."""
+        """Whether a record has the rate, the protocols and the length, and is for the fiber."""
         if self._rate and not self._rate.is_among_those_of(record):
             return False
-        cord = self._fiber.part if self._fiber else None
-        return cord is None or (isinstance(record, Part) and self._is_for(record, cord))
+        if record.kind != FIBER and not self.words.protocols.issubset(record.protocols):
+            return False
+        if isinstance(record, Host):
+            return True
+        return self._has_the_length(record) and all(self._is_for(record, f.part) for f in self._fibers if f.part)
+
+    def _has_the_length(self, part: Part) -> bool:
+        if part.kind == TRANSCEIVER:
+            return (part.optics.reach_m or 0) >= self.words.longest_m
+        return self.words.allow_length(part.length_m)
 
     def _is_for(self, part: Part, cord: Part) -> bool:
         optics, grade = part.optics, cord.optics.grade
@@ -73,12 +88,23 @@ class LinkTerms:
             return True
         if part.kind != TRANSCEIVER:
             return part.kind == FIBER and optics.grade is grade
-        return all(reach.length_m >= (self._reach_m or 0) for reach in optics.reaches if reach.grade is grade)
+        reach = optics.reach_on(grade)
+        return (reach.length_m if reach else 0) >= (self._reach_m or 0)
+
+    def reach_of(self, part: Part) -> Reach | None:
+        """A part's reach on the grade of fiber that was asked for, or else its longest."""
+        grade = self._fiber.part.optics.grade if self._fiber and self._fiber.part else None
+        if grade is None:
+            return max(part.optics.reaches, key=lambda reach: reach.length_m, default=None)
+        reach = part.optics.reach_on(grade)
+        return reach._replace(grade=grade) if reach and reach.grade else reach
 
     def request(self, part: Part, host: str) -> CheckRequest:
         """A cable has its own fiber, and a length where a transceiver has a reach."""
         fiber = self._fiber.text if self._fiber and not part.is_cable else None
         length_m = (self._length_m if part.is_cable else self._reach_m) or 0
+        if part.is_cable and self.words.lengths:
+            length_m = part.length_m or 0
         return CheckRequest(
             self._catalog.name_of(part),
             host,

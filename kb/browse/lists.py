@@ -1,7 +1,7 @@
 """The lists of parts and hosts, which may be narrowed to what fits one host or one part."""
 
 from fabrickb.kb.base.paging import Page
-from fabrickb.kb.browse.browser import Browser, FittingHost, FittingPart
+from fabrickb.kb.browse.browser import Browser
 from fabrickb.kb.browse.filters import (
     FittingHostFilter,
     FittingPartFilter,
@@ -10,9 +10,10 @@ from fabrickb.kb.browse.filters import (
     PartFilter,
     PartListFilter,
 )
+from fabrickb.kb.browse.rows import FittingHost, FittingPart, ListedPart
 from fabrickb.kb.catalog.records import HostRecord, PartRecord
 
-PartList = tuple[Page[PartRecord] | Page[FittingPart], type[PartRecord]]
+PartList = tuple[Page[ListedPart] | Page[FittingPart], type[PartRecord]]
 HostList = tuple[Page[HostRecord] | Page[FittingHost], type[HostRecord]]
 
 
@@ -21,7 +22,7 @@ def part_list(browser: Browser, wanted: PartListFilter) -> PartList:
     others = wanted.model_dump(exclude={"host"})
     if wanted.host:
         return browser.parts_for(wanted.host, FittingPartFilter.model_construct(**others)), FittingPart
-    return browser.parts(PartFilter.model_construct(**others)), PartRecord
+    return browser.parts(PartFilter.model_construct(**others)), ListedPart
 
 
 def host_list(browser: Browser, wanted: HostListFilter) -> HostList:

@@ -10,6 +10,7 @@ from fabrickb.kb.browse.lookup import host_key
 from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.catalog.parts import FIBER
 from fabrickb.kb.compatibility.engine.cases import resolve
+from fabrickb.kb.compatibility.report import reduced_speed
 from fabrickb.kb.compatibility.results import CheckRequest, Protocol, Support, Verdict
 from fabrickb.kb.compatibility.rulebook import CONDITIONAL
 from fabrickb.kb.compatibility.rules.misplaced import not_found
@@ -33,6 +34,7 @@ class Cell:
     verdict: Verdict
     support: Support
     reason: str
+    runs_at: str | None = None  # the rate, where that is below the part's top rate
 
 
 @dataclass
@@ -62,8 +64,13 @@ def matrix(snapshot: Snapshot, wanted: MatrixFilter) -> Matrix:
         return not case.unresolved() and checker.judge(case).severity <= CONDITIONAL
 
     def cell(asked: CheckRequest) -> Cell:
-        result = checker.check(asked, alternatives=False)
-        return Cell(asked.module, asked.host or "", result.verdict, result.support, result.summary)
+        case, runs_at = resolve(catalog, asked), None
+        if case.parts["module"].part is None:
+            result = checker.check(asked)
+        else:
+            judgement = checker.judge(case)
+            result, runs_at = checker.report(case, judgement), reduced_speed(judgement)
+        return Cell(asked.module, asked.host or "", result.verdict, result.support, result.summary, runs_at)
 
     rows = parts
     if by_host or not parts:

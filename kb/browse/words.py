@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from fabrickb.kb.browse.link_words import stands_alone
 from fabrickb.kb.browse.own_speeds import has_speed
 from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
@@ -60,12 +61,12 @@ class WordSearch:
         """A concept inside a number, as the QSFP of QSFP-100G-SR4, is only a piece of that number."""
         terms, mentions = [], []
         for entity in self._entities.find(words, prose=False):
-            if isinstance(entity.record, Concept) and _stands_alone(words, entity.start, entity.end):
+            if isinstance(entity.record, Concept) and stands_alone(words, entity.start, entity.end):
                 terms.append(_Term(fold(words[entity.start : entity.end]), entity.record))
                 mentions.append(entity)
         rest = blanked(words, mentions)
         for speed in reversed(speeds(rest)):
-            if _stands_alone(rest, speed.start, speed.end):
+            if stands_alone(rest, speed.start, speed.end):
                 terms.append(_Term(fold(rest[speed.start : speed.end]), speed=speed))
                 rest = f"{rest[: speed.start]} {rest[speed.end :]}"
         return terms + [_Term(fold(word.strip(",;"))) for word in rest.split()]
@@ -101,10 +102,6 @@ class WordSearch:
                 for record in index.get(alias):
                     names[record].append(alias)
         return dict(names)
-
-
-def _stands_alone(words: str, start: int, end: int) -> bool:
-    return not words[:start][-1:].strip(" ,;") and not words[end:][:1].strip(" ,;")
 
 
 def _holds(record: Record, text: _Text, term: _Term) -> bool:

@@ -85,6 +85,11 @@ class Optics(NamedTuple):
     def reach_m(self) -> float | None:
         return max([reach.length_m for reach in self.reaches]) if self.reaches else None
 
+    def reach_on(self, grade: Concept) -> Reach | None:
+        """The reach that is certain on a grade of fiber: its own, or else that on a worse one."""
+        no_better = [r for r in self.reaches if r.grade is None or grade_rank(r.grade) <= grade_rank(grade)]
+        return max(no_better, key=lambda reach: reach.length_m, default=None)
+
 
 @final
 @dataclass(frozen=True, eq=False)

@@ -161,6 +161,8 @@ class Reporter:
         subject, where = _subject_and_place(case, judgement)
         how = self._protocol_and_speed(judgement)
         if judgement.severity > PASS:
+            if judgement.fastest_gbps or judgement.other_fastest_gbps:
+                where += ", depending on the model"
             text = f"Conditional: {subject} can run {how}{where}. {' '.join(conditions[:_IN_A_SUMMARY])}"
             if len(conditions) > _IN_A_SUMMARY:
                 text += f" There are {len(conditions)} conditions."
@@ -176,19 +178,38 @@ class Reporter:
         if judgement.both_protocols:
             return _both_protocols(judgement)
         protocol = self._catalog.concepts[judgement.protocol].label
-        return f"{protocol} at {number(judgement.gbps)} Gb/s" if judgement.gbps else protocol
+        return f"{protocol} at {_speeds(judgement.gbps, judgement.fastest_gbps)}" if judgement.gbps else protocol
+
+
+def reduced_speed(judgement: Judgement) -> str | None:
+    """The speed of a link that passes below a module's top rate, as "200 Gb/s", or its range and what decides it."""
+    if judgement.severity >= UNKNOWN or (slowest := judgement.reduced_gbps) is None:
+        return None
+    fastest = max(judgement.best_gbps, judgement.other_fastest_gbps or judgement.other_gbps or 0)
+    causes = []
+    if judgement.fastest_gbps or judgement.other_fastest_gbps:
+        causes.append("model")
+    own, other = (judgement.gbps, judgement.fastest_gbps), (judgement.other_gbps, judgement.other_fastest_gbps)
+    if judgement.gbps and judgement.other_gbps and own != other:
+        causes.append("protocol")
+    return f"{_speeds(slowest, fastest)}, depending on the {listing(causes)}" if causes else _speeds(slowest, None)
+
+
+def _speeds(slowest: float, fastest: float | None) -> str:
+    return f"{number(slowest)} to {number(fastest)} Gb/s" if fastest else f"{number(slowest)} Gb/s"
 
 
 def _both_protocols(judgement: Judgement) -> str:
     """The speeds are named where the link runs below a module's top rate."""
     if (reduced := judgement.reduced_gbps) is None:
         return "InfiniBand and Ethernet"
-    infiniband, ethernet = judgement.gbps or reduced, judgement.other_gbps or reduced
+    infiniband = _speeds(judgement.gbps or reduced, judgement.fastest_gbps)
+    ethernet = _speeds(judgement.other_gbps or reduced, judgement.other_fastest_gbps)
     if infiniband == ethernet:
-        return f"InfiniBand and Ethernet at {number(reduced)} Gb/s"
+        return f"InfiniBand and Ethernet at {infiniband}"
     if judgement.protocol == ETHERNET:
         infiniband, ethernet = ethernet, infiniband
-    return f"InfiniBand at {number(infiniband)} Gb/s and Ethernet at {number(ethernet)} Gb/s"
+    return f"InfiniBand at {infiniband} and Ethernet at {ethernet}"
 
 
 def _subject_and_place(case: Case, judgement: Judgement) -> tuple[str, str]:

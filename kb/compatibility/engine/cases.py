@@ -24,6 +24,7 @@ from fabrickb.kb.text.resolve import HostMatch, PartMatch, find_names, resolve_f
 _NO_HOST: tuple[Host | None, ...] = (None,)
 _MEMBERS_NAMED = 12
 _NAMED_A_SPEED = 4
+_SPEEDS_DIFFER = "host/speeds-differ"
 _host_named = cached_on_owner(2048)(resolve_host)
 _part_named = cached_on_owner(8192)(resolve_part)
 
@@ -158,7 +159,10 @@ class Cases:
         if worse.severity <= CONDITIONAL:
             chosen = worse if worse.severity > better.severity else one
             chosen.results.append(say("port-mode/both-work"))
-            chosen.both_protocols, chosen.other_gbps = True, (other if chosen is one else one).gbps
+            second = other if chosen is one else one
+            chosen.both_protocols, chosen.other_gbps, chosen.other_fastest_gbps = True, second.gbps, second.fastest_gbps
+            if chosen.fastest_gbps or second.fastest_gbps:
+                self._name_speeds_by_protocol(chosen, second)
             return chosen
         if better.severity <= CONDITIONAL:
             reason = next(r for r in worse.all_results() if self._rules.severities[r.key] == worse.severity)
@@ -166,6 +170,18 @@ class Cases:
             better.results.insert(0, say("port-mode/one-works", reason.sources, reason=reason, **names))
             better.severity = CONDITIONAL
         return better
+
+    def _name_speeds_by_protocol(self, chosen: Judgement, second: Judgement) -> None:
+        """Where the speeds of a family's members differ with the protocol, gives each list under its protocol."""
+        own = [result for result in chosen.results if result.key == _SPEEDS_DIFFER]
+        others = [result for result in second.results if result.key == _SPEEDS_DIFFER]
+        if own == others:
+            return
+        chosen.results = [result for result in chosen.results if result.key != _SPEEDS_DIFFER]
+        for protocol, results in ((chosen.protocol, own), (second.protocol, others)):
+            for result in results:
+                speeds = f"on {self._concepts[protocol]}, {result.values['speeds']}"
+                chosen.results.append(result.with_values(speeds=speeds))
 
     def _for_protocol(self, case: Case, protocol: str) -> Judgement:
         request, part = case.request, {role: found.part for role, found in case.parts.items()}
@@ -244,7 +260,7 @@ def _differing_speeds(named: HostMatch, best: dict[Host, float]) -> list[RuleRes
     if len(by_speed) < 2:
         return []
     speeds = [f"{number(gbps)} Gb/s in {listing(by_speed[gbps], most=_NAMED_A_SPEED)}" for gbps in sorted(by_speed)]
-    return [say("host/speeds-differ", family=named.family, speeds="; ".join(speeds))]
+    return [say(_SPEEDS_DIFFER, family=named.family, speeds="; ".join(speeds))]
 
 
 def _working_members(named: HostMatch, passing: list[Host], closest: Host | None, *, failed: bool) -> list[RuleResult]:

@@ -39,6 +39,7 @@ class Judgement:
     fastest_members: int = 1  # how many of a family's members run that speed
     both_protocols: bool = False  # whether the case passes under the other protocol too
     other_gbps: float | None = None  # the speed under that other protocol
+    other_fastest_gbps: float | None = None  # and that of a family's fastest member under it
 
     @property
     def reduced_gbps(self) -> float | None:

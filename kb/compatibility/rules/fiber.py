@@ -261,8 +261,8 @@ def _reach_on(optics: Optics, grade: Concept | None) -> float | None:
     """The reach that is certain on a grade; with no grade, on the worst that is recorded."""
     if grade is None:
         return min(recorded.length_m for recorded in optics.reaches)
-    no_better = [r.length_m for r in optics.reaches if r.grade is None or grade_rank(r.grade) <= grade_rank(grade)]
-    return max(no_better, default=None)
+    reach = optics.reach_on(grade)
+    return reach.length_m if reach else None
 
 
 def _grade_for(optics: Optics, length_m: float) -> Concept | None:
