@@ -57,6 +57,9 @@ def read_all_reduce(text: str) -> AllReduceRun:
         finished=finished,
         unread_rows=unread,
         log=log,
+        ranks=max(ranks).number + 1 if all_listed else None,
+        largest_error=max(row.error for row in rows),
+        differing_bits=any(row.differing_bits for row in rows),
     )
 
 

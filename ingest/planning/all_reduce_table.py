@@ -27,6 +27,8 @@ class Row(NamedTuple):
     bus: float
     wrong: bool
     variation: float | None
+    error: float  # the largest difference from the expected values, which old versions print
+    differing_bits: bool
 
 
 class _Layout(NamedTuple):
@@ -119,7 +121,9 @@ def _row(size_bytes: int, cells: list[str], layouts: list[_Layout]) -> Row | Non
         slower = min(runs, key=lambda run: _number(run["busbw"]))
         wrong = any(_number(run.get("wrong", "0")) for run in runs)
         variation = max((_number(run["i_cv%"]) for run in runs if "i_cv%" in run), default=None)
-        return Row(size_bytes, _number(slower["algbw"]), _number(slower["busbw"]), wrong, variation)
+        error = max(_number(run.get("error", run.get("res", "0"))) for run in runs)
+        differs = any(_number(run.get("bitdiff", "0")) for run in runs)
+        return Row(size_bytes, _number(slower["algbw"]), _number(slower["busbw"]), wrong, variation, error, differs)
     return None
 
 

@@ -1,9 +1,10 @@
 """One run of all_reduce_perf, as read."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-Bypass = Literal["sockets", "nvlink", "infiniband"]
+Bypass = Literal["sockets", "nvlink", "infiniband", "mixed", "other-network"]
 
 
 @dataclass
@@ -36,6 +37,9 @@ class AllReduceRun:
     finished: bool
     unread_rows: int
     log: AllReduceLog = field(default_factory=AllReduceLog)
+    ranks: int | None = None
+    largest_error: float = 0  # in the error column of old versions
+    differing_bits: bool = False  # whether a #bitdiff column counts any
 
 
 class Fall(NamedTuple):
@@ -58,6 +62,41 @@ def deepest_fall(sizes: list[Bandwidth], large_bytes: float) -> Fall | None:
             elif size.size_bytes >= large_bytes or size is sweep[-1]:
                 falls.append(Fall(peak, size))
     return min(falls, key=lambda fall: fall.percent_kept, default=None)
+
+
+def collapse(sizes: list[Bandwidth], from_bytes: float, once_percent: float, twice_percent: float) -> Fall | None:
+    """A dip that is too deep, or that lasts for two sizes, to be NCCL's change from one algorithm to the next."""
+    collapses = []
+    for sweep in _sweeps(sizes):
+        peak, was_low = sweep[0], False
+        for size in sweep:
+            peak = max(peak, size, key=_speed)
+            if size.size_bytes < from_bytes or not peak.bus_gbytes_per_s:
+                continue
+            fall = Fall(peak, size)
+            if fall.percent_kept < (twice_percent if was_low else once_percent):
+                collapses.append(fall)
+            was_low = fall.percent_kept < twice_percent
+    return min(collapses, key=lambda fall: fall.percent_kept, default=None)
+
+
+def lone_peak(sizes: list[Bandwidth], large_bytes: float, target_percent: float, kept_percent: float) -> Fall | None:
+    """A large message, or the one before the best, that is far slower than latency can explain.
+
+    Where the best size meets the target, latency takes at most the rest of its time, and no longer at a smaller size.
+    """
+    sweep = max(_sweeps(sizes), key=lambda sweep: max(map(_speed, sweep)))
+    best, share = max(sweep, key=_speed), target_percent / 100
+    for size, following in pairwise(sweep):
+        if 0 < size.size_bytes < best.size_bytes and (size.size_bytes >= large_bytes or following is best):
+            explained = 1 / (share + (1 - share) * best.size_bytes / size.size_bytes)
+            if 100 * size.bus_gbytes_per_s < kept_percent * explained * best.bus_gbytes_per_s:
+                return Fall(best, size)
+    return None
+
+
+def _speed(size: Bandwidth) -> float:
+    return size.bus_gbytes_per_s
 
 
 def _sweeps(sizes: list[Bandwidth]) -> list[list[Bandwidth]]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from fabrickb.kb.base.errors import BadInput
 from fabrickb.kb.base.wording import listing, number
 from fabrickb.kb.graph.provenance import Citation
-from fabrickb.kb.planning.all_reduce_run import AllReduceRun, deepest_fall
+from fabrickb.kb.planning.all_reduce_run import AllReduceRun, Fall, collapse, deepest_fall, lone_peak
 from fabrickb.kb.planning.playbook import Playbook, Remark, playbook
 from fabrickb.kb.planning.roce_request import AdapterSettings, RoceRequest
 from fabrickb.kb.snapshot import Snapshot
@@ -248,6 +248,8 @@ class _Judge:
         finding = finding or self._against_target(measured, links * link_rate, nodes)
         if finding.status != "pass" or not unsteady:
             yield finding
+        if finding.status == "pass" and not unsteady:
+            yield from self._limits_of_a_pass()
 
     def _faults_of(self, run: AllReduceRun) -> Iterator[RoceFinding]:
         if run.wrong_values:
@@ -258,28 +260,45 @@ class _Judge:
             yield self._say("bus_bandwidth", "fail", "bus-own-minimum")
         if run.log.warning:
             yield self._say("bus_bandwidth", "warning", "bus-warned", line=run.log.warning)
+        if run.largest_error > self._book.value("most-error"):
+            yield self._say("bus_bandwidth", "warning", "bus-inexact", error=run.largest_error)
+        if run.differing_bits:
+            yield self._say("bus_bandwidth", "warning", "bus-bits-differ")
         if not run.finished:
             yield self._say("bus_bandwidth", "warning", "bus-cut")
         if run.unread_rows:
             yield self._say("bus_bandwidth", "warning", "bus-unread", count=run.unread_rows)
 
     def _unsteadiness(self, run: AllReduceRun) -> Iterator[RoceFinding]:
-        large_bytes = self._book.value("large-message") * 1e6
+        value = self._book.value
+        large_bytes = value("large-message") * 1e6
         fall = deepest_fall(run.sizes, large_bytes)
         if fall and fall.percent_kept < self._book.value("bus-kept"):
-            yield self._say(
-                "bus_bandwidth",
-                "fail" if fall.low.size_bytes >= large_bytes else "warning",
-                "bus-falls",
-                peak=fall.peak.bus_gbytes_per_s,
-                peak_mb=round(fall.peak.size_bytes / 1e6, 3),
-                low=fall.low.bus_gbytes_per_s,
-                low_mb=round(fall.low.size_bytes / 1e6, 3),
-            )
+            yield self._of_fall("fail" if fall.low.size_bytes >= large_bytes else "warning", "bus-falls", fall)
+        elif fall := collapse(run.sizes, value("medium-message") * 1e6, value("dip-kept"), value("slump-kept")):
+            yield self._of_fall("warning", "bus-collapses", fall)
         large_bytes = min(large_bytes, max(size.size_bytes for size in run.sizes))
         variation = max(size.variation_percent or 0 for size in run.sizes if size.size_bytes >= large_bytes)
         if variation > self._book.value("most-variation"):
             yield self._say("bus_bandwidth", "warning", "bus-jitter", variation=variation)
+
+    def _of_fall(self, status: Status, key: str, fall: Fall) -> RoceFinding:
+        peak, low = fall
+        megabytes = {"peak_mb": round(peak.size_bytes / 1e6, 3), "low_mb": round(low.size_bytes / 1e6, 3)}
+        return self._say(
+            "bus_bandwidth", status, key, peak=peak.bus_gbytes_per_s, low=low.bus_gbytes_per_s, **megabytes
+        )
+
+    def _limits_of_a_pass(self) -> Iterator[RoceFinding]:
+        """A good figure says little if it comes from one size alone, or from a small part of the cluster."""
+        run, gpus, value = self._run, self._request.gpus, self._book.value
+        if run is None:
+            return
+        if fall := lone_peak(run.sizes, value("large-message") * 1e6, value("bus-target"), value("slump-kept")):
+            yield self._of_fall("warning", "bus-lone-peak", fall)
+        if gpus and run.ranks and 100 * run.ranks < value("least-tested") * gpus:
+            percent = round(100 * run.ranks / gpus, 1)
+            yield self._say("bus_bandwidth", "warning", "bus-part-tested", ranks=run.ranks, gpus=gpus, percent=percent)
 
     def _too_few_ranks(self, measured: float, links: int, link_rate: float) -> RoceFinding | None:
         """Ranks that fill a link each, and leave a node's other links idle, neither pass nor fail the fabric."""

@@ -10,6 +10,7 @@ from fabrickb.kb.planning.roce_request import RoceRequest
 
 ADAPTER = {"pfc_priorities": [3], "roce_priority": 3, "trust": "dscp", "ecn": True, "mtu_bytes": 9000}
 SWITCH = ADAPTER | {"ecn_min_kb": 600, "routing": "adaptive", "mtu_bytes": 9216}
+BOTH = "NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE [1]mlx5_1:1/IB\nNCCL INFO Channel 00/0 : 7[7] -> 8[0] [send] "
 YAML = "gpus: 512\nswitches:\n  - pfc: off\n    ecn: yes\n    ecn_min_kb: 1 MB\n    roce_dscp: 026\n"
 
 
@@ -61,7 +62,7 @@ def test_nothing_given_is_not_ready_to_be_called_ready(snapshot):
         ({"switch": {"mtu_bytes": 1500}}, {"match-mtu": "fail"}),
         ({"latency_p99_us": None, "latency_average_us": 1.2}, {"tail-average": "fail", "not-given": "not_checked"}),
         ({"latency_p99_us": 2.5}, {"p99-over": "fail"}),
-        ({"latency_p99_us": 4, "gpus": 4096}, {"p99-other-size": "warning"}),
+        ({"latency_p99_us": 4, "gpus": 4096}, {"p99-other-size": "warning", "bus-part-tested": "warning"}),
         ({"latency_p99_us": 4, "latency_target_us": 5}, {}),
         ({"measured_under_load": False}, {"tail-idle": "warning"}),
     ],
@@ -157,7 +158,17 @@ def test_pfc_does_not_pass_until_it_is_known_to_pause_the_roce_priority(judge, v
     [
         ("NCCL INFO Using network IB", {}),
         ("NCCL INFO NET/IB : No device found.\nNCCL INFO Using network IBext", {}),
-        ("NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE [1]mlx5_1:1/IB [RO]; OOB eth0", {}),
+        ("NCCL INFO NET/IB : Using [0]mlx5_0:1/RoCE [1]mlx5_1:1/IB [RO]; OOB eth0", {"bus-mixed": "not_checked"}),
+        (BOTH + "via NET/IB/0/GDRDMA", {}),
+        (BOTH + "via NET/IB/1/GDRDMA", {"bus-infiniband": "not_checked"}),
+        (BOTH + "via NET/IB/0\nvia NET/IBext_v8/1", {"bus-mixed": "not_checked"}),
+        ("NCCL INFO Using network Libfabric", {"bus-other-network": "not_checked"}),
+        ("NCCL INFO NET/OFI Selected provider is cxi", {"bus-other-network": "not_checked"}),
+        ("NCCL INFO Using network Walrus", {"bus-other-network": "not_checked"}),
+        ("\nmlx5: gpu-03: got completion with error:", {"bus-warned": "warning"}),
+        ("\nprterun noticed that process rank 3 exited on signal 9 (Killed).", {"bus-failure": "fail"}),
+        ("\nsrun: error: gpu-02: tasks 16-23: Terminated", {"bus-failure": "fail"}),
+        ("\npdsh: gpu-02: ssh exited with exit code 0", {}),
         ("NCCL INFO comm 0x5 rank 0 nRanks 32 nNodes 4 localRanks 8 localRank 0 MNNVL 0", {}),
         ("NCCL INFO Using network Socket", {"bus-sockets": "not_checked"}),
         ("NCCL INFO NET/IB : No device found.", {"bus-sockets": "not_checked"}),
@@ -201,6 +212,11 @@ def sweep(speeds, largest=2**33, variation=None):
         (sweep([370, 380, 20], largest=2**28), {"bus-falls": "warning"}),
         (sweep([370, 380, 365]), {}),
         (sweep([90, 40, 200, 370, 375, 380, 380]), {}),
+        (sweep([280, 9, 340, 360, 370, 375, 380]), {"bus-collapses": "warning"}),
+        (sweep([280, 140, 150, 360, 370, 375, 380]), {"bus-collapses": "warning"}),
+        (sweep([90, 92, 93, 380]), {"bus-lone-peak": "warning"}),
+        (sweep([170, 180, 380], largest=2**29), {"bus-lone-peak": "warning"}),
+        (sweep([60, 110, 190, 270, 330, 380]), {}),
         (sweep([250, 370, 380]) * 2, {}),
         (sweep([370, 380], variation=60.5), {"bus-jitter": "warning"}),
         (sweep([370, 380], variation=2.5), {}),
@@ -221,3 +237,24 @@ def test_a_good_peak_hides_no_fall_and_no_jitter(table, expected, judge):
 )
 def test_fewer_ranks_than_links_fail_only_if_slow_on_their_own(bus, ranks, expected, judge, all_reduce):
     assert open_findings(judge(nccl_output=all_reduce(bus, per_node=ranks), links_per_node=8)) == expected
+
+
+def test_a_run_on_part_of_the_cluster_says_how_much(judge):
+    assert "32 of the cluster's 256 GPUs (12.5%)" in judge(gpus=256).findings[0].message
+    assert judge(gpus=32).verdict == "ready"
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "expected"),
+    [
+        ("error", "2e-06", {}),
+        ("error", "4e+00", {"bus-inexact": "warning"}),
+        ("#wrong #bitdiff", "0 0", {}),
+        ("#wrong #bitdiff", "0 7", {"bus-bits-differ": "warning"}),
+    ],
+)
+def test_results_that_differ_are_reported(columns, cells, expected, judge):
+    header = "# size count type redop root" + f" time algbw busbw {columns}" * 2
+    row = f"{2**33} {2**31} float sum -1" + f" 900.0 192.00 372.00 {cells}" * 2
+    plan = judge(nccl_output=f"{header}\n{row}\n# Avg bus bandwidth : 372\n", nodes=4, links_per_node=8)
+    assert open_findings(plan) == expected
