@@ -105,6 +105,9 @@ class NameCheck:
             rival = other.maker if isinstance(other, Part) and fold(other.model) == fold(name) else None
             if maker is not None and rival and rival.id != maker:
                 self._problems.warn(at, f"{rival} also has a part {name}. Name the maker when you check it.")
+            elif isinstance(other, Host) and other.maker and fold(other.model) == fold(name):
+                remedy = "Hosts cannot share a name. If yours is another maker's, put that maker's name in its model."
+                self._problems.error(at, f"{name} already stands for {other.maker}'s {_whose(other)}. {remedy}")
             else:
                 self._problems.error(at, f"{name} already stands for {_whose(other)}.")
 

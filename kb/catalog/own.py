@@ -8,7 +8,7 @@ from fabrickb.kb.catalog.concepts import Concept
 from fabrickb.kb.catalog.hosts import Host
 from fabrickb.kb.catalog.names import NameIndex, fold
 from fabrickb.kb.catalog.parts import Part
-from fabrickb.kb.catalog.pins import PinIndex
+from fabrickb.kb.catalog.pins import PinIndex, pins_of
 from fabrickb.kb.graph.provenance import OWN, Bibliography, Citation, Provenance
 from fabrickb.kb.graph.triples import Triples
 
@@ -32,6 +32,10 @@ class OwnResult:
     parts: tuple[Part, ...]  # those that it is of
     meant_parts: tuple[str, ...]  # the pins of what `part` meant when it was imported
     meant_hosts: tuple[str, ...]
+
+    @property
+    def is_against(self) -> bool:
+        return self.says in (FAILED, BANNED)
 
     def covers(self, host: Host | None, protocol: str | None) -> bool:
         named = host is not None and any(named_host in self.hosts for named_host in (host, *host.families))
@@ -80,36 +84,57 @@ class OwnResults:
         self.has_approved_list = any(result.says == APPROVED for result in self.all)
         self._by_part: dict[str, list[OwnResult]] = defaultdict(list)
         self._by_name: dict[str, list[OwnResult]] = defaultdict(list)
+        self._by_series: dict[str, list[Part]] = defaultdict(list)
         self.uncatalogued = NameIndex[str](())
+        # Under its number, the maker and the whole name of each banned or failed part that the catalog lacks
+        self.makers_ruled_out = NameIndex[tuple[str, str]](())
         for result in self.all:
             self._index(result, parts)
 
     def _index(self, result: OwnResult, parts: NameIndex[Part]) -> None:
         """A number that two makers used is banned for both, and passes for neither."""
-        is_against = result.says in (FAILED, BANNED)
+        is_against = result.is_against
         if not is_against and max(len(result.parts), len(result.meant_parts)) > 1:
             return
         for part in result.parts:
             self._by_part[part.id].append(result)
-        names = [] if result.parts else list(result.meant_parts)
+            if is_against and part.variant_of and part not in self._by_series[part.base.id]:
+                self._by_series[part.base.id].append(part)
+        self._index_by_name(result, parts)
+
+    def _index_by_name(self, result: OwnResult, parts: NameIndex[Part]) -> None:
+        is_against, found = result.is_against, pins_of(result.parts)
+        is_whole = len(result.parts) >= len(result.meant_parts)
+        names = [] if is_whole else [pin for pin in result.meant_parts if pin not in found]
         if (is_against or not result.meant_parts) and not parts_named(parts, result.part):
             names.append(result.part)
         for name in names:
             if fold(name) not in self._by_name:
                 self.uncatalogued.add([(name, name)])
             self._by_name[fold(name)].append(result)
+            words = name.split() if is_against else []
+            for count in range(1, len(words)):
+                self.makers_ruled_out.add([(" ".join(words[count:]), (" ".join(words[:count]), name))])
 
     def on_part(self, part: Part) -> list[OwnResult]:
         """A test holds for the length that was tested, or for all if it names them all. A copy inherits failures."""
         found = [result for key in dict.fromkeys((part.id, part.base.id)) for result in self._by_part.get(key, ())]
+        if part.variant_of and part.variant_of.id == part.id:  # it may be a recorded length, mistyped
+            for length in self.doubted_lengths(part):
+                if length.length_m == part.length_m:
+                    found += [result for result in self._by_part[length.id] if result.is_against]
         if part.in_catalog:
             return found
-        doubted = [result for result in self._on_names(part.may_be) if result.says in (FAILED, BANNED)]
+        doubted = [result for result in self._on_names(part.may_be) if result.is_against]
         inherited = [result for result in found if result.says == FAILED]
         return list(dict.fromkeys([*inherited, *self._on_names(part.known_as), *doubted]))
 
     def speaks_against(self, part: Part) -> bool:
-        return any(result.says in (FAILED, BANNED) for result in self.on_part(part))
+        return any(result.is_against for result in self.on_part(part))
+
+    def doubted_lengths(self, part: Part) -> list[Part]:
+        """The lengths of a series that have a ban or a failure of their own. A recorded length has none beneath it."""
+        return self._by_series.get(part.id, [])
 
     def _on_names(self, names: Iterable[str]) -> list[OwnResult]:
         return [result for key in dict.fromkeys(map(fold, names)) for result in self._by_name.get(key, ())]

@@ -16,6 +16,7 @@ from fabrickb.kb.text.part_match import COPY_MATCHES, Match, PartMatch
 from fabrickb.kb.text.part_numbers import find_numbered_parts, makers_numbers
 from fabrickb.kb.text.read_number_match import read_number_match
 from fabrickb.kb.text.reading import Reading
+from fabrickb.kb.text.ruled_out import with_makers_ruled_out
 from fabrickb.kb.text.words import list_items, without_sales_words, worth_naming
 
 __all__ = [
@@ -46,9 +47,11 @@ def resolve_part(catalog: Catalog, text: str, prefer: Concept | None = None) -> 
 def _read_part(catalog: Catalog, text: str, prefer: Concept | None) -> PartMatch:
     plain = text if catalog.part_names.get(text) else without_sales_words(text)
     found = replace(_read_catalog_part(catalog, plain, prefer), text=text)
-    if catalog.own.all and not (found.part and found.match == "number"):
-        return _with_own_lists(catalog, found)
-    return found
+    if not catalog.own.all:
+        return found
+    if not (found.part and found.match == "number"):
+        found = _with_own_lists(catalog, found)
+    return with_makers_ruled_out(catalog, found)
 
 
 def _read_catalog_part(catalog: Catalog, text: str, prefer: Concept | None) -> PartMatch:

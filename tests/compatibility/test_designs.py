@@ -73,3 +73,8 @@ def test_imported_parts_are_listed_with_the_totals_and_order_of_single_checks(kn
     page = knowledge.browser.parts_for("SN4700", FittingPartFilter(limit=50, offset=30))
     assert page.total == len(passing)
     assert [item.id for item in page.items] == [id for _, _, id in sorted(passing)[30:80]]
+
+
+def test_a_series_with_a_banned_length_is_listed_as_a_single_check_judges_it(knowledge):
+    import_file(knowledge, "bans.csv", b"part,result\nMCP4Y10-N002,banned\nMCP7Y00-N002,banned\n", ImportOptions())
+    assert judged_as_alone(knowledge.snapshot, "QM9700", None) > 100

@@ -317,6 +317,8 @@ OWN_CASES = [
     (own("failed", TWIN, firmware="1.2"), port(TWIN, "QM9700"), OPEN, "own/failed-unless"),
     (own("failed", TWIN, firmware="1.2") + own("passed", TWIN, firmware="1.3"), port(TWIN, "QM9700"), IF, "own/failed-before"),
     (own("banned", TWIN, None) + own("passed", TWIN), port(TWIN, "QM9700"), NO, "own/banned"),
+    (own("banned", "MCP4Y10-N001", None), port("MCP4Y10-Nxxx", "QM9700"), IF, "own/some-lengths"),
+    (own("banned", "MCP4Y10-N001", None), cable("MCP4Y10-Nxxx", "QM9700", "QM9700", 0.8), OPEN, "own/length-ruled-out"),
     (own("approved", TWIN, None), port(TWIN, "QM9700"), YES, "own/approved"),
     (own("approved"), port(TWIN, "QM9700"), YES, "own/not-approved"),
     (DOUBTED_HOST, port("MMS1W50-HM", "EX-SW", IB), OPEN, "protocol/host-doubted"),

@@ -126,3 +126,13 @@ def test_a_supplier_is_not_passed_over_since_it_may_mean_a_copy(errors):
 def test_a_cell_that_contradicts_the_description_is_refused(errors, column, value):
     text = f"part,description,{column}\nEX-8,800G OSFP finned 2xSR4 Ethernet only transceiver,{value}\n"
     assert column in [each.column for each in errors(text)]
+
+
+def test_a_result_in_one_host_reaches_a_quote_that_has_that_host(load, review):
+    quote = f"Part Number,Qty\nMQM9700-NS2F,1\n{CX7},8\nMMA4Z00-NS,4\nMMA4Z00-NS400,8\nMFP7E10-N030,8\n"
+    load("part,host,result\nMMA4Z00-NS,QM9790,banned\n")
+    assert review(quote).verdict == "approve"
+    load("part,host,result\nMMA4Z00-NS,QM9700,banned\n", replace=True)
+    assert [found.severity for found in review(quote).findings if "banned" in found.message] == ["error"]
+    load(f"part,host,protocol,result\nMMA4Z00-NS400,{CX7},infiniband,failed\n", replace=True)
+    assert any("failed your own test" in found.message for found in review(quote).findings)

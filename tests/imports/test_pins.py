@@ -137,3 +137,11 @@ def test_a_number_without_its_maker_is_taken_for_the_banned_part(banned, rival, 
     load("part,result\nEX-200,banned\n", "bans.csv")
     load(part(rival), files[1])
     assert (verdict("EX-200"), verdict(f"{rival} EX-200")) == ("incompatible", "conditional")
+
+
+def test_a_second_makers_host_of_one_name_is_told_how_to_get_in(load, errors, verdict):
+    load(host("Walrus"), "walrus.csv")
+    assert "Walrus's LAB-32, imported from walrus.csv. Hosts cannot share" in errors(host("Heron"))[0].message
+    load(host("Heron").replace("LAB-32", "Heron LAB-32"))
+    load("part,host,result\nMMA1T00-HS,Heron LAB-32,failed\n", "lab.csv")
+    assert verdict("MMA1T00-HS", "Heron LAB-32") == "incompatible" != verdict("MMA1T00-HS", "LAB-32")

@@ -92,7 +92,8 @@ class Designs:
         stated = {id for statement in catalog.statements.all for id in statement.parts}
         for part in chain.from_iterable(self._by_design):
             ids = (part.id, part.variant_of.id) if part.variant_of else (part.id,)
-            if not catalog.corrections.keys().isdisjoint(ids) or (catalog.own.all and catalog.own.on_part(part)):
+            has_results = catalog.own.all and (catalog.own.on_part(part) or catalog.own.doubted_lengths(part))
+            if has_results or not catalog.corrections.keys().isdisjoint(ids):
                 found[part] = None
             elif not stated.isdisjoint(ids):
                 found[part] = _hosts_concerned(catalog.statements.on_part(part))

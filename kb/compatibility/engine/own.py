@@ -2,11 +2,18 @@
 
 from dataclasses import replace
 
-from fabrickb.kb.catalog.own import OwnResult, OwnResults
+from fabrickb.kb.catalog.own import BANNED, OwnResult, OwnResults
 from fabrickb.kb.catalog.parts import Part
 from fabrickb.kb.compatibility.engine.links import Judgement, Links
 from fabrickb.kb.compatibility.rulebook import FAIL, Rulebook, RuleResult
-from fabrickb.kb.compatibility.rules.own import failed_tests, on_firmware, on_the_lists, passed_tests, result_of
+from fabrickb.kb.compatibility.rules.own import (
+    failed_tests,
+    on_firmware,
+    on_the_lengths,
+    on_the_lists,
+    passed_tests,
+    result_of,
+)
 from fabrickb.kb.compatibility.rules.subjects import End, Link, Mode, Side
 
 
@@ -30,6 +37,9 @@ class OwnEvidence:
         for fiber in filter(None, (link.fiber, link.second_fiber)):
             for end, side, _ in ends:
                 judgement.results += self._on_fiber(fiber, end, side, judgement.protocol)
+                run_m = None if link.second_fiber else link.length_m
+                added = self._on_lengths(fiber, run_m, end, side, judgement)
+                judgement.results += [result for result in added if result not in judgement.results]
         judgement.severity = self._rules.worst(judgement.all_results())
         return judgement
 
@@ -43,6 +53,18 @@ class OwnEvidence:
         listed = on_the_lists(fiber, entries, has_approved_list=self._own.has_approved_list)
         return listed + failed_tests(fiber, entries, newest_pass, side.firmware)
 
+    def _on_lengths(
+        self, series: Part, run_m: float | None, end: End, side: Side, judgement: Judgement
+    ) -> list[RuleResult]:
+        def against(length: Part) -> list[RuleResult]:
+            entries = self._entries(length, end, judgement.protocol)
+            banned = [entry for entry in entries if entry.says == BANNED and series.in_catalog]
+            passed = next((test for test in passed_tests(entries) if on_firmware(test, side.firmware)), None)
+            failures = failed_tests(length, entries, passed, side.firmware, judgement.gbps)
+            return on_the_lists(length, banned, has_approved_list=False) + failures
+
+        return on_the_lengths(self._own, series, run_m, against)
+
     def _at_end(
         self, link: Link, judgement: Judgement, end: End, side: Side, advice: list[RuleResult]
     ) -> tuple[End, bool]:
@@ -55,6 +77,7 @@ class OwnEvidence:
 
         added = on_the_lists(part, entries, has_approved_list=self._own.has_approved_list)
         added += failed_tests(part, entries, passed, side.firmware, gbps)
+        added += self._on_lengths(part, link.length_m, end, side, judgement)
         if passes and end.severity == FAIL:
             added.append(result_of("own/overruled", passes[0], part))
         elif passed:

@@ -1,5 +1,7 @@
 """The results for the user's own lab tests, and approved and banned lists."""
 
+from collections.abc import Callable
+
 from fabrickb.kb.base.clock import is_in_future
 from fabrickb.kb.base.wording import number, shorten
 from fabrickb.kb.catalog.own import APPROVED, BANNED, FAILED, PASSED, OwnResult, OwnResults
@@ -20,6 +22,8 @@ def result_of(key: str, entry: OwnResult, part: Part, **values: object) -> RuleR
     if entry.note:
         details += f": {shorten(entry.note, 200).rstrip('.')}"
     name = part.model if part.in_catalog or part.readout else entry.part
+    if entry.parts and entry.parts[0].variant_of and part.in_catalog and not part.catalog_id:
+        name = f"{name}, read as {entry.parts[0].model},"
     return say(key, entry.sources, part=name, host=entry.host, details=details, **values)
 
 
@@ -27,6 +31,25 @@ def bans(own: OwnResults, part: Part) -> list[RuleResult]:
     """The bans that hold whatever the host."""
     entries = [entry for entry in own.on_part(part) if entry.says == BANNED and entry.covers(None, None)]
     return [result_of("own/banned", entry, part) for entry in entries]
+
+
+def on_the_lengths(
+    own: OwnResults, series: Part, run_m: float | None, against: Callable[[Part], list[RuleResult]]
+) -> list[RuleResult]:
+    """What a series takes from its banned and failed lengths. A run points at the shortest length that spans it."""
+    doubted = own.doubted_lengths(series) if series.variants else []
+    if not doubted:
+        return []
+    spanning_m = [length.length_m for length in series.variants if length.length_m and length.length_m >= (run_m or 0)]
+    meant_m = min(spanning_m) if run_m and spanning_m else None
+    meant = [length for length in series.variants if meant_m in (None, length.length_m)]
+    reasons = [said[0] for length in meant if length in doubted and (said := against(length))]
+    if not reasons:
+        return []
+    if len(reasons) == len(meant) and meant_m == run_m:
+        return reasons
+    key = "own/length-ruled-out" if meant_m else "own/some-lengths"
+    return [say(key, reason.sources, part=series, reason=reason) for reason in reasons]
 
 
 def on_the_lists(part: Part, entries: list[OwnResult], *, has_approved_list: bool) -> list[RuleResult]:

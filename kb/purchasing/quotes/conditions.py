@@ -1,6 +1,7 @@
 """Reports what the checks of a quote's links leave open, each on the row of the part that it is about."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from fabrickb.kb.catalog.own import APPROVED
@@ -21,6 +22,7 @@ from fabrickb.kb.text.figures import speeds
 
 _OF_THE_PATH = ("optical_standard", "lane_rate", "breakout", "fiber", "connector", "reach")
 _OF_THE_CORD = ("fiber", "connector", "reach")
+_RULED_OUT = ("own/banned", "own/failed", "own/failed-unless")
 
 
 class Conditions:
@@ -43,6 +45,27 @@ class Conditions:
                 self._ledger.say(line.place, say("quote/odd-spare", part=line.part))
         for line in (*self._quote.parts, *self._quote.spares, *self._quote.adapters):
             report_own_lists(self._trials.snapshot, line, self._ledger)
+        for line in balance.lines:
+            self._ruled_out_of_its_hosts(line)
+
+    def _ruled_out_of_its_hosts(self, line: PartLine) -> None:
+        """A ban or a failed test in a host of the quote, where the part has no link between the quote's own hosts."""
+        balance = self._balance
+        if line.place in self._ledger.faulty or not self._trials.snapshot.catalog.own.speaks_against(line.part):
+            return
+        if any(links.kit.is_quoted for _, links in balance.links_of(line)):
+            return
+        is_seated = line in balance.unfaced or any(
+            links.kit.cages_of(role).is_quoted for role, links in balance.links_of(line) if line.role == "module"
+        )
+        for cages in (*balance.site.switches, *balance.site.servers):
+            for protocol in cages.protocols if cages.is_quoted and line.role != "cord" else ():
+                for said in self._trials.port(line.named, cages, protocol).judgement.all_results():
+                    if said.key in _RULED_OUT:
+                        found = self._ledger.rules.finding(said)
+                        found = replace(found, status="unknown") if is_seated else found
+                        self._ledger.add(line.place, found, related=line.places)
+                        return
 
     def _of_kit(self, kit: Kit, roles: list[Role]) -> None:
         if not kit.is_optical:
@@ -149,6 +172,9 @@ def report_own_lists(snapshot: Snapshot, line: PartLine, ledger: Ledger) -> None
         return
     for said in own_rules.bans(own, line.part)[:1]:
         ledger.say(line.place, said, related=line.places)
+    if line.part.in_catalog and not own_rules.bans(own, line.part):
+        for said in own_rules.on_the_lengths(own, line.part, line.named.length_m, partial(own_rules.bans, own)):
+            ledger.say(line.place, said, related=line.places)
     if own.has_approved_list and not any(entry.says == APPROVED for entry in own.on_part(line.part)):
         ledger.say(line.place, say("own/not-approved", part=line.part), related=line.places)
 

@@ -95,6 +95,8 @@ class LooseEnds:
             if any(trials.may_seat(line.part, cages, protocol) for protocol in cages.protocols):
                 trial = failure_in(trials, line, cages)
                 failures = [found for found in trials.result(trial).findings if found.status == "fail"] if trial else []
+                if not any(links.kit.is_quoted for _, links in self._balance.links_of(line)):
+                    failures = [found for found in failures if found.rule != "own"]  # `Conditions` reports those
                 if failures and line.place not in self._ledger.faulty:
                     self._ledger.add(line.place, replace(failures[0], status="unknown"), related=line.places)
                     return
