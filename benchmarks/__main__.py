@@ -3,6 +3,8 @@
 import sys
 from importlib import import_module
 
+from benchmarks.harness import compile_package
+
 NAMES = (
     "throughput",
     "batches",
@@ -27,6 +29,7 @@ NAMES = (
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from {', '.join(NAMES)}.")
+compile_package()
 for name in sys.argv[1:] or NAMES:
     for measure in import_module(f"benchmarks.{name}").run():
         print(measure, flush=True)

@@ -1,5 +1,6 @@
 """Measures, timers and a service on loopback."""
 
+import compileall
 import os
 import socket
 import subprocess
@@ -12,6 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
+
+from fabrickb import api, ingest, kb, ontology
 
 FABRICKB = str(Path(sys.executable).with_name("fabrickb"))
 
@@ -33,6 +36,12 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def compile_package() -> None:
+    """As installing does for the libraries. Where Python writes no bytecode, each start would compile our code."""
+    for package in (api, ingest, kb, ontology):
+        compileall.compile_dir(package.__path__[0], quiet=1)
 
 
 @contextmanager
