@@ -10,7 +10,7 @@ from fabrickb.api.gate.routes import allow
 from fabrickb.api.present.tables import as_csv
 from fabrickb.api.shared.downloads import download
 from fabrickb.api.shared.responses import Knowledge
-from fabrickb.api.web.addresses import check_address, same_page
+from fabrickb.api.web.addresses import address, check_address, same_page
 from fabrickb.api.web.examples import MATRIX_HOSTS
 from fabrickb.api.web.forms import FilledForm, Form
 from fabrickb.api.web.next_steps import Step, catalog_lists, close_pages, matrix_mends, missing_record, without_a_fit
@@ -42,6 +42,9 @@ def list_parts(request: Request, form: FilledForm, knowledge: Knowledge) -> Resp
     shown = _list_context(knowledge, form, PartListFilter, found) | {"facets": part_facets(knowledge.browser)}
     if form.status == 404:
         shown["steps"] = _respelt(request, "host", resolve_host(knowledge.snapshot.catalog, form.values["host"]))
+        if (named := resolve_part(knowledge.snapshot.catalog, form.values["host"])).match == "number":
+            swap = address("/hosts", part=named.text, protocol=form.values.get("protocol"))
+            shown["steps"] = [Step(f"{named.part} is a part: list the hosts that take it", swap)]
     return render(request, "parts.html", form.status, form=form, wanted=wanted, found=found, **shown)
 
 
@@ -56,6 +59,9 @@ def list_hosts(request: Request, form: FilledForm, knowledge: Knowledge) -> Resp
     shown = _list_context(knowledge, form, HostListFilter, found) | {"facets": host_facets(knowledge.browser)}
     if form.status == 404:
         shown["steps"] = _respelt(request, "part", resolve_part(knowledge.snapshot.catalog, form.values["part"]))
+        if (named := resolve_host(knowledge.snapshot.catalog, form.values["part"])).hosts and named.hosts[0].in_catalog:
+            swap = address("/parts", host=named.text, protocol=form.values.get("protocol"))
+            shown["steps"] = [Step(f"{named.family or named.hosts[0]} is a host: list the parts that fit it", swap)]
     return render(request, "hosts.html", form.status, form=form, wanted=wanted, found=found, **shown)
 
 

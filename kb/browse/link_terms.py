@@ -53,8 +53,7 @@ class LinkTerms:
                 self._fibers.insert(0, _read_fiber(snapshot, wanted.fiber))
             self._reach_m = max(wanted.reach_m or wanted.min_reach_m or 0, self.words.longest_m)
             self._length_m = wanted.length_m or wanted.min_length_m
-        graded = [fiber for fiber in self._fibers if fiber.part and fiber.part.optics.grade]
-        self._fiber = next(iter(graded or self._fibers), None)
+        self._fiber = _most_exact(self._fibers)
 
     @property
     def is_port_alone(self) -> bool:
@@ -72,7 +71,7 @@ class LinkTerms:
         if record.kind != FIBER and not self.words.protocols.issubset(record.protocols):
             return False
         if isinstance(record, Host):
-            return True
+            return all(_has_ports(record, count) for count in self.words.port_counts)
         return self._has_the_length(record) and all(self._is_for(record, f.part) for f in self._fibers if f.part)
 
     def _has_the_length(self, part: Part) -> bool:
@@ -127,6 +126,22 @@ class LinkTerms:
         if self._gbps and passing.gbps != self._gbps:
             return False
         return passing.best_gbps >= (self._wanted.min_rate_gbps or 0)
+
+
+def _most_exact(fibers: list[PartMatch]) -> PartMatch | None:
+    """The first fiber that has a grade, or else the first."""
+    graded = [fiber for fiber in fibers if fiber.part and fiber.part.optics.grade]
+    return next(iter(graded or fibers), None)
+
+
+def _has_ports(host: Host, count: int) -> bool:
+    """Whether the count is that of all its cages, of one group of them, or of a group's ports.
+
+    A switch with two uplinks is not "dual-port".
+    """
+    cages = [group.count or 0 for group in host.groups]
+    ports = [(group.count or 0) * (group.links or 1) for group in host.groups]
+    return count > 0 and count in (sum(cages), *cages, *ports) and (count > 2 or sum(cages) <= count)
 
 
 def _read_rate(snapshot: Snapshot, text: str) -> AskedRate:

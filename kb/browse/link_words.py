@@ -1,4 +1,4 @@
-"""The words of a search that speak of the link: its protocol, its fiber grade and its length."""
+"""The words of a search that speak of the link: its protocol, its fiber grade, its length and its host's ports."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from fabrickb.kb.snapshot import Snapshot
 from fabrickb.kb.text.figures import Distance, distances, speeds
 from fabrickb.kb.text.lexicon import blanked, tidy
 from fabrickb.kb.text.protocols import find_protocols
+from fabrickb.kb.text.stated_ports import port_counts, without_counts
 
 _ROUNDING = 0.1  # a cable that is sold as 6 ft is 2 m long
 
@@ -17,6 +18,7 @@ class LinkWords(NamedTuple):
     protocols: frozenset[str] = frozenset()
     grades: tuple[Concept, ...] = ()
     lengths: tuple[Distance, ...] = ()
+    port_counts: tuple[int, ...] = ()  # of a host
 
     @property
     def protocol(self) -> str | None:
@@ -44,7 +46,7 @@ def read_link_words(snapshot: Snapshot, words: str | None, *, of_parts: bool) ->
     protocols = frozenset(protocol for name in names for protocol in name.protocols)
     rest = blanked(words, names)
     if not of_parts:
-        return LinkWords(rest.strip(), protocols)
+        return LinkWords(without_counts(rest).strip(), protocols, port_counts=port_counts(rest))
     lengths = [found for found in distances(rest) if found.metres and stands_alone(rest, found.start, found.end)]
     rest, grades = blanked(rest, lengths), []
     for entity in snapshot.entities.find(rest, prose=False):

@@ -89,9 +89,16 @@ class WordSearch:
                 further.append(twin.label)
         if optics.type and optics.ports > 1:
             further += [f"{optics.ports}x{optics.type}", f"{optics.ports}{optics.type}"]
+        if record.is_cable:  # so that "passive" and "active" find it
+            further += self._kind_names.get(record.kind, ())
         if record.kind == FIBER:  # a fiber carries any protocol
             further += [concept.label for concept in concepts.values() if "protocol" in concept.types]
         return " ".join([part_sentence(record, concepts), *further])
+
+    @cached_property
+    def _kind_names(self) -> dict[str | None, tuple[str, ...]]:
+        kinds = [concept for concept in self._catalog.concepts.values() if "part_kind" in concept.types]
+        return {kind.notation: kind.aliases for kind in kinds}
 
     @cached_property
     def _own_names(self) -> dict[Part | Host | Concept, list[str]]:

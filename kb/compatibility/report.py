@@ -118,7 +118,7 @@ class Reporter:
         findings = worded.worst_first()
         worst = [finding.message for finding in findings if finding.status == findings[0].status]
         if judgement.severity >= UNKNOWN:
-            summary = _refusal(judgement, worst, caveats, alternatives)
+            summary = _refusal(judgement, worst, caveats, alternatives) + self._withdrawn(alternatives)
         else:
             of_the_device = {finding.message for finding in findings if finding.rule == "device"}
             worst.sort(key=lambda message: message not in of_the_device)  # what was seen, before what is not known
@@ -142,6 +142,17 @@ class Reporter:
             suggested=references_to(self._catalog, suggestions) if suggestions else [],
             right_way_round=case.right_way_round(self._catalog) if case.unresolved() else None,
         )
+
+    def _withdrawn(self, alternatives: list[Alternative]) -> str:
+        """A warning for the parts that a summary offers, if any is no longer sold."""
+        if not alternatives:
+            return ""
+        ids = dict.fromkeys((alternatives[0].part_id, *(change.part_id for change in alternatives[0].also_change)))
+        offered = [self._catalog.parts[id] for id in ids if id in self._catalog.parts]
+        names = [part.model for part in offered if part.withdrawn]
+        if not names:
+            return ""
+        return f" {listing(names)} {'is' if len(names) == 1 else 'are'} reported to be withdrawn: confirm stock."
 
     def _word(self, case: Case, judgement: Judgement) -> _Worded:
         near, far, failed = judgement.near, judgement.far, judgement.severity == FAIL

@@ -59,9 +59,13 @@ def stated_ports(catalog: Catalog, text: str) -> StatedPorts:
     clauses = [_USE_FOLLOWS.sub("", clause) for clause in _CLAUSE_END.split(text)]
     reading = description_reader(catalog).read(", ".join(clause for clause in clauses if not _OF_A_USE.search(clause)))
     cages = [catalog.standards.form_factors[name.concept.id] for name in cage_names(catalog).find(reading.text)]
-    counts = [COUNT_WORDS.get(word.lower()) or int(word) for word in _COUNT.findall(reading.text)]
     speeds = link_speeds(catalog, reading.text)
-    return StatedPorts(tuple(cages), tuple(counts), tuple(speeds), reading.infiniband_lane_gbps or 0)
+    return StatedPorts(tuple(cages), port_counts(reading.text), tuple(speeds), reading.infiniband_lane_gbps or 0)
+
+
+def port_counts(text: str) -> tuple[int, ...]:
+    """The counts that words such as "dual-port" give."""
+    return tuple(COUNT_WORDS.get(word.lower()) or int(word) for word in _COUNT.findall(text))
 
 
 def without_counts(text: str) -> str:

@@ -100,3 +100,39 @@ def test_a_familys_check_gives_the_range_under_each_protocol(client):
     summary = client.get("/v1/check?module=MCP7Y10-N003&host=BlueField-3").json()["summary"]
     assert "InfiniBand at 400 Gb/s and Ethernet at 100 to 400 Gb/s in BlueField-3, depending on the model." in summary
     assert "on Ethernet, 100 Gb/s in B3210" in summary
+
+
+def test_one_word_of_a_cables_kind_finds_it(items):
+    assert items(q="passive") == items(kind="dac")
+    assert {part["kind"] for part in items(q="active")} == {"acc", "aec", "aoc"}
+    assert items(q="dac") == items(kind="dac")
+
+
+@pytest.mark.parametrize(("words", "cages"), [("dual port 100G", 2), ("single-port 400G", 1), ("2 ports IB", 2)])
+def test_a_count_of_ports_finds_hosts(items, words, cages):
+    assert {host["cages"] for host in items("/v1/hosts", q=words)} == {cages}
+
+
+def test_an_empty_list_by_length_offers_the_list_by_reach(get):
+    link = get("/parts?host=SN5600&fiber=smf&length_m=100").link("list those that reach 100 m")
+    assert link == "/parts?host=SN5600&fiber=smf&min_reach_m=100"
+
+
+def test_a_name_in_the_wrong_list_is_offered_the_other(get):
+    assert get("/parts?host=MMA4Z00-NS").link("list the hosts") == "/hosts?part=MMA4Z00-NS"
+    assert (
+        get("/hosts?part=QM9700&protocol=infiniband").link("list the parts") == "/parts?host=QM9700&protocol=infiniband"
+    )
+
+
+def test_a_summary_says_that_its_offer_is_withdrawn(client):
+    summary = client.get("/v1/check?module=MMA1B00-C100D&host=QM8700").json()["summary"]
+    assert summary.endswith("Use MMA1T00-HS instead. MMA1T00-HS is reported to be withdrawn: confirm stock.")
+    assert "withdrawn" not in client.get("/v1/check?module=MMA4Z00-NS-T&host=QM9700").json()["summary"]
+
+
+@pytest.mark.parametrize(("number", "held"), [("MCP7Y00-N005", "MCP7Y00-N003"), ("MFP7E10-N004", "MFP7E10-N005")])
+def test_a_length_that_the_catalog_lacks_is_said_to_be_one(get, number, held):
+    text = get("/ask", q=number).text
+    assert "the catalog does not hold that length" in text
+    assert held in text

@@ -12,9 +12,16 @@ from fabrickb.kb.answers.written.gaps import missing_from_its_source
 from fabrickb.kb.answers.written.premises import corrected_premise
 from fabrickb.kb.answers.written.question import Question, QuestionReader
 from fabrickb.kb.base.memo import cached_on_owner
+from fabrickb.kb.base.wording import listing
+from fabrickb.kb.catalog.catalog import Catalog
 from fabrickb.kb.search.guide.index import Match
 from fabrickb.kb.search.search import Search
 from fabrickb.kb.snapshot import Snapshot
+from fabrickb.kb.text.mentions import looks_like_a_number, tokens
+from fabrickb.kb.text.part_match import LENGTH_MATCHES
+from fabrickb.kb.text.resolve import resolve_part
+
+_LENGTHS_NAMED = 8
 
 
 def answer(request: Request, resources: Resources) -> Answer:
@@ -61,8 +68,23 @@ def _out_of_scope(kind: str, found: Sequence[Match], snapshot: Snapshot) -> Answ
 def _not_covered(question: Question, found: lookup.Lookup, resources: Resources) -> Answer:
     if premise := corrected_premise(resources.snapshot, question):
         return Answer(premise.text, True, "premise", premise.citations, [premise])
+    if reason := _missing_length(question.clause, resources.snapshot.catalog):
+        return declined(reason, "declined_no_evidence")
     if found.in_the_field or question.has_a_technical_name:
         reason = "My sources do not answer that. Ingest a document that does, and ask again."
         return declined(reason, "declined_no_evidence", related(found.matches, resources.snapshot))
     reason = "I found nothing on that. I answer questions on AI cluster networks: fabrics, optics and cables."
     return declined(reason, "declined_off_topic")
+
+
+def _missing_length(text: str, catalog: Catalog) -> str | None:
+    """Says so if a number in the text is a known cable's, in a length that has no record."""
+    for start, end in tokens(text):
+        if not looks_like_a_number(text[start:end]):
+            continue
+        found = resolve_part(catalog, text[start:end])
+        if found.part and found.match in LENGTH_MATCHES:
+            series = found.part.base
+            held = f" It has {listing(series.variants, most=_LENGTHS_NAMED)}." if series.variants else ""
+            return f"{found.part} reads as a length of {series}, and the catalog does not hold that length.{held}"
+    return None
