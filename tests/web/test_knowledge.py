@@ -49,7 +49,7 @@ def test_each_cell_of_the_matrix_is_the_checks_verdict(named, get, client, check
     page = get("/matrix", **named, limit=1000)
     cells = rows_of(client, page.link("Download CSV"))
     assert [cell["verdict"] for cell in cells] == [check(cell["part"], cell["host"]).verdict for cell in cells]
-    assert page.of("matrix", "/td") == [cell["verdict"].capitalize() for cell in cells]
+    assert page.of("matrix", "/td//a") == [cell["verdict"].capitalize() for cell in cells]
     assert len(cells) > 3
 
 
