@@ -75,8 +75,8 @@ class KnowledgeBase:
                 replaced, self._facts = self._facts, _Facts(snapshot, revision, decided.decisions, curated)
                 if self._search:
                     self._search.use(snapshot)
-            if replaced.sparql:
-                replaced.sparql.close()
+        if replaced.sparql:  # this waits for its queries, which a review that refreshes must not
+            replaced.sparql.close()
 
     def remove_document(self, id_or_name: str) -> "Document":
         """Removes a document with its passages, its claims, and the facts that were accepted from it."""
