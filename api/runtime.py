@@ -15,12 +15,15 @@ _log = logging.getLogger(__name__)
 
 def garbage_collector(base: KnowledgeBase, is_quiet: Callable[[], bool]) -> Callable[[], None]:
     """Gives a poller that frees replaced snapshots and other old garbage."""
-    version, collections = base.snapshot.version, memory.FullCollections()
+    version, collections = base.snapshot.version, None
 
     def free() -> None:
-        nonlocal version
-        if base.search.loading:  # all that growth is the models', and lasts
+        nonlocal version, collections
+        if base.search.loading:
             return
+        if collections is None:  # what has grown so far is the models and their indexes, which last
+            memory.exempt_loaded_objects()
+            collections = memory.FullCollections()
         earlier, version = version, base.snapshot.version
         collections.tend(quiet=is_quiet(), facts_changed=version != earlier)
 

@@ -25,6 +25,7 @@ _SEPARATORS = ",;\t|"
 _WIDEST_OVERHANG = 15  # points by which a cell of a PDF may begin to the left of its header
 _SPARE_ROWS = 1000  # titles and totals, beside the rows that the limit counts
 _MOST_CELLS = 20_000_000  # a sheet is read as one rectangle, so a far-off cell costs as much as a full one
+_LINE = re.compile(r".*\n|.+")  # "a,b\r\n"
 _ONE_DECIMAL = re.compile(r"\d+\.\d")  # "4.3"
 # <c r="D5"><v>
 _FAR_CELL = re.compile(rb'r="(?:[A-Z]{3}\d|[A-Z]+\d{7}|[C-Z][A-Z]\d)')  # r="XFD1"
@@ -67,9 +68,10 @@ def _csv_rows(name: str, text: str, most: int) -> list[list[str]]:
         raise BadInput(f"{name} is a web page or XML. Open it in a spreadsheet, and save it as XLSX or CSV.")
     hint = re.match(r'"?sep=(.)"?.*\n', text, re.IGNORECASE)  # "sep=;"
     text = text[hint.end() :] if hint else text
-    reader = csv.reader(io.StringIO(text), delimiter=hint[1] if hint else _separator(text), skipinitialspace=True)
+    lines = (line[0] for line in _LINE.finditer(text))  # one by one, so that other threads get their turn
+    reader = csv.reader(lines, delimiter=hint[1] if hint else _separator(text), skipinitialspace=True)
     try:
-        rows = [row for row in islice(reader, most + 1)]  # noqa: C416 - list() would hold up other threads
+        rows = list(islice(reader, most + 1))
     except csv.Error as error:
         raise BadInput(f"{name}, line {reader.line_num}: a quotation mark is never closed.") from error
     if reader.line_num > len(rows):

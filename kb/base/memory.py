@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 _NEVER = 2**31 - 1
-_GROWTH_THAT_IS_DUE, _GROWTH_THAT_CANNOT_WAIT = 1.05, 2.5  # of the objects in memory, since the last full collection
+_SOME_GROWTH, _MUCH_GROWTH, _TOO_MUCH_GROWTH = 1.05, 1.2, 2  # of the objects in memory, since the last full collection
 _LONGEST_WAIT_S = 60
 
 
@@ -52,20 +52,22 @@ class FullCollections:
     """Frees old cycles, such as a replaced snapshot. That stops every thread, so it waits for a quiet moment."""
 
     def __init__(self) -> None:
-        self._blocks = sys.getallocatedblocks()
-        self._due_since: float | None = None
+        self._start_anew()
+
+    def _start_anew(self) -> None:
+        self._blocks, self._has_old_snapshots = max(sys.getallocatedblocks(), 1), False
+        self._grown_since: float | None = None
 
     def tend(self, *, quiet: bool, facts_changed: bool) -> None:
-        """Call it often. A service that is never quiet collects a minute late, or when old snapshots pile up."""
-        growth = sys.getallocatedblocks() / max(self._blocks, 1)
-        if self._due_since is None:
-            if not facts_changed and growth < _GROWTH_THAT_IS_DUE:
-                return
-            self._due_since = time.monotonic()
-        overdue = time.monotonic() - self._due_since > _LONGEST_WAIT_S
-        if quiet or overdue or (facts_changed and growth > _GROWTH_THAT_CANNOT_WAIT):
+        """Call it often. A service that is never quiet collects only to keep its memory from growing."""
+        growth, now = sys.getallocatedblocks() / self._blocks, time.monotonic()
+        self._has_old_snapshots |= facts_changed
+        self._grown_since = (self._grown_since or now) if growth > _MUCH_GROWTH else None
+        is_worth_it = self._has_old_snapshots or growth > _SOME_GROWTH
+        is_overdue = now - (self._grown_since or now) > _LONGEST_WAIT_S
+        if (quiet and is_worth_it) or is_overdue or (facts_changed and growth > _TOO_MUCH_GROWTH):
             gc.collect()
-            self._blocks, self._due_since = sys.getallocatedblocks(), None
+            self._start_anew()
 
 
 def use_one_heap() -> None:

@@ -146,6 +146,8 @@ def test_the_commands_write_a_template_refuse_and_export(run, tmp_path):
 def test_a_service_frees_the_catalog_that_an_import_replaced(load, knowledge, check):
     load(PART)
     free, catalog = garbage_collector(knowledge, lambda: True), knowledge.snapshot.catalog
+    free()
+    gc.unfreeze()  # in a service, what is loaded at the start is kept
     for module in ("EX-200", "400G OSFP DR4 InfiniBand", "MMA4Z00-NS400"):
         check(module, "our QM9700 switch", fiber="10 m OM4 MPO-12 APC", far_module="MMA4Z00-NS", far_host="QM9700")
     held = [weakref.ref(each) for each in (catalog, catalog.standards, catalog.triples, catalog.part_names)]

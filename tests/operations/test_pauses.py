@@ -45,12 +45,14 @@ def test_a_full_collection_waits_for_a_quiet_moment(collections):
     assert not garbage()
 
 
-def test_a_service_that_is_never_quiet_still_collects(collections, monkeypatch):
-    garbage = old_garbage()
+@pytest.mark.parametrize(("growth", "collected"), [(1.1, False), (1.3, True)])
+def test_a_service_that_is_never_quiet_collects_once_its_growth_lasts(collections, monkeypatch, growth, collected):
+    garbage, blocks = old_garbage(), sys.getallocatedblocks()
+    monkeypatch.setattr(sys, "getallocatedblocks", lambda: blocks * growth)
     collections.tend(quiet=False, facts_changed=True)
     later(monkeypatch, 61)
     collections.tend(quiet=False, facts_changed=False)
-    assert not garbage()
+    assert (garbage() is None) == collected
 
 
 @pytest.mark.parametrize(
