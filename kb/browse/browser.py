@@ -113,6 +113,9 @@ class Browser:
         part = self._part(name)
         detail = records.part_detail(part, self._concepts, self._catalog.statements.on_part(part))
         detail.corrections = self._corrections(part.id, part.base.id)
+        own = self._catalog.own
+        results = [result for length in (part, *own.doubted_lengths(part)) for result in own.on_part(length)]
+        detail.ruled_out = list(dict.fromkeys(str(result) for result in results if result.is_against))
         return detail
 
     def host(self, name: str) -> HostDetail:

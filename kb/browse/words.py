@@ -81,7 +81,8 @@ class WordSearch:
     def _description(self, record: Record) -> str:
         concepts = self._catalog.concepts
         if isinstance(record, Host):
-            return " ".join([host_sentence(record, concepts), *map(str, record.families)])
+            card = ["adapter card"] if record.is_card else []
+            return " ".join([host_sentence(record, concepts), *map(str, record.families), *card])
         optics, further = record.optics, []
         if optics.standard:
             further.append(optics.standard.label)

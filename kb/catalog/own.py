@@ -37,6 +37,12 @@ class OwnResult:
     def is_against(self) -> bool:
         return self.says in (FAILED, BANNED)
 
+    def __str__(self) -> str:
+        """As in "MMA4Z00-NS: failed in QM9700, on 2026-03-01 (lab.csv)"."""
+        terms = [f"{self.says} in {self.host}" if self.host else self.says, self.protocol]
+        terms += [self.firmware and f"firmware {self.firmware}", self.date and f"on {self.date}"]
+        return f"{self.part}: {', '.join(filter(None, terms))} ({', '.join(source.source for source in self.sources)})"
+
     def covers(self, host: Host | None, protocol: str | None) -> bool:
         named = host is not None and any(named_host in self.hosts for named_host in (host, *host.families))
         return (self.host is None or named) and self.protocol in (None, protocol)

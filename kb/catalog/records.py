@@ -83,6 +83,7 @@ class PartDetail(PartRecord):
     statements: list[StatementRecord]
     sources: tuple[Citation, ...]
     corrections: list[str] = field(default_factory=list)  # what the user's imports changed, in sentences
+    ruled_out: list[str] = field(default_factory=list)  # the user's bans and failed tests, of it or of its lengths
 
 
 @dataclass

@@ -136,3 +136,15 @@ def test_a_length_that_the_catalog_lacks_is_said_to_be_one(get, number, held):
     text = get("/ask", q=number).text
     assert "the catalog does not hold that length" in text
     assert held in text
+
+
+def test_cards_are_found_as_adapters(items):
+    assert {host["kind"] for host in items("/v1/hosts", q="QSFP112 adapter")} == {"nic", "dpu"}
+
+
+def test_a_parts_record_shows_its_ban(client, get):
+    client.post("/v1/imports", files={"file": ("bans.csv", b"part,result\nMFP7E10-N030,banned\n")}).raise_for_status()
+    assert "MFP7E10-N030: banned" in get("/parts/MFP7E10-N030").text
+    (ban,) = client.get("/v1/parts/MFP7E10-Nxxx").json()["ruled_out"]
+    assert ("MFP7E10-N030: banned" in ban, "bans.csv" in ban) == (True, True)
+    assert client.get("/v1/parts/MFP7E10-N010").json()["ruled_out"] == []
