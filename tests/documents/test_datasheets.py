@@ -115,3 +115,10 @@ def test_labelled_lines_with_no_full_stops_are_read_one_by_one(fields):
     lines = "Data rate: 400 Gb/s\nProtocols: InfiniBand NDR and Ethernet\nConnector: MPO-12\nMaximum power: 9 W\n"
     read = fields(f"# WLR-400-X1 400G OSFP DR4 Transceiver\n{lines}")
     assert (set(read["protocols"].split()), read["max_power_w"]) == ({"infiniband", "ethernet"}, 9)
+
+
+@pytest.mark.parametrize("words", ["60-pin connector", "8-Channel design", "5-year warranty"])
+def test_a_counted_word_is_no_part_number(snapshot, words):
+    text = f"# 400G OSFP DR4 transceiver\n\nIt has a {words}.\n\n{TABLE}| Max power | 9 W |\n"
+    read = DocumentReader(snapshot, Settings()).read("sheet.md", text.encode())
+    assert (read.proposals, [claim.subject_label for claim in read.claims if claim.max == 9]) == ([], ["DR4"])

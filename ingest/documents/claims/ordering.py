@@ -17,6 +17,7 @@ _NUMBER_LABEL = (
     r"(?:(?:part|order(?:ing)?|product|model|item|article) ?(?:number|no\b\.?|code|id\b|#)s?"
     r"|(?:p/?n|opn|sku|model)\b)"
 )
+_COUNTED_WORD = re.compile(r"\d+(?:\.\d+)?(?:-[A-Z]?[a-z]{2,})+")  # "76-pad", "8-Channel", "5-year"
 _NUMBER_HEADER = re.compile(rf"\W*(?:\w+ ){{0,2}}{_NUMBER_LABEL}\W*", re.IGNORECASE)  # "Acme part number"
 _ALIGNED_HEADER = re.compile(rf"\W*{_NUMBER_LABEL}\s+[^\W\d]", re.IGNORECASE)  # "Part number   Description"
 # "7. Ordering information", "How to order"
@@ -50,6 +51,8 @@ def numbers_in(catalog: Catalog, words: Iterable[str]) -> list[str]:
 
 
 def _is_number(catalog: Catalog, word: str) -> bool:
+    if _COUNTED_WORD.fullmatch(word):
+        return False
     return looks_like_a_number(word) and " " not in word and not description_reader(catalog).read(word).wholly_read
 
 
