@@ -50,7 +50,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        base.snapshot.prepare()
+        base.prepare_to_serve()
         memory.exempt_loaded_objects()
         base.search.warm_up()
         pollers: dict[str, Callable[[], object]] = {

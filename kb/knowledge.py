@@ -56,7 +56,13 @@ class KnowledgeBase:
         self._keys: Keys | None = None
         self._documents: DocumentCache | None = None
         self._search: Search | None = None
+        self._is_serving = False
         self.refresh()
+
+    def prepare_to_serve(self) -> None:
+        """From now on, each snapshot builds its indexes before any check can wait for them."""
+        self._is_serving = True
+        self.snapshot.prepare()
 
     def refresh(self) -> None:
         """Swaps in a new snapshot if any process has changed the facts. Checks meanwhile use the old one."""
@@ -71,6 +77,8 @@ class KnowledgeBase:
             decided = self.decisions.with_evidence()
             curated = curated_facts(self.builtin, decided, self.imports.facts(), self.snapshots.of)
             snapshot = curated.snapshot
+            if self._is_serving:
+                snapshot.prepare()
             with self._building:
                 replaced, self._facts = self._facts, _Facts(snapshot, revision, decided.decisions, curated)
                 if self._search:

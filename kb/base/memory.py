@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 _NEVER = 2**31 - 1
-_SOME_GROWTH, _MUCH_GROWTH, _TOO_MUCH_GROWTH = 1.05, 1.2, 2  # of the objects in memory, since the last full collection
+_SOME_GROWTH, _MUCH_GROWTH, _TOO_MUCH_GROWTH = 1.05, 1.2, 3  # of the objects in memory, since the last full collection
 _LONGEST_WAIT_S = 60
 
 

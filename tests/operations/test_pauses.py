@@ -57,7 +57,7 @@ def test_a_service_that_is_never_quiet_collects_once_its_growth_lasts(collection
 
 @pytest.mark.parametrize(
     ("growth", "quiet", "facts_changed", "collected"),
-    [(1, True, False, False), (1.1, True, False, True), (3, False, False, False), (3, False, True, True)],
+    [(1, True, False, False), (1.1, True, False, True), (4, False, False, False), (4, False, True, True)],
 )
 def test_growing_memory_calls_for_a_collection(collections, monkeypatch, growth, quiet, facts_changed, collected):
     garbage, blocks = old_garbage(), sys.getallocatedblocks()
