@@ -129,7 +129,10 @@ def supervised(settings, tmp_path, monkeypatch, logged):
     monkeypatch.setattr(workers, "Process", Sleeper)
     monkeypatch.setattr("uvicorn.supervisors.multiprocess.SIGNALS", {})
     monkeypatch.setenv(WORKERS_FOLDER, str(tmp_path))
-    supervisor, first = workers.Supervisor(SimpleNamespace(workers=1), None, tmp_path, settings), Sleeper()
+    supervisor, first = (
+        workers.Supervisor(SimpleNamespace(workers=1), SimpleNamespace(close=lambda: None), tmp_path, settings),
+        Sleeper(),
+    )
     first.start()
     supervisor.processes.append(first)
 
